@@ -1,0 +1,115 @@
+"""Array types, and the sparse operations that several methods share."""
+
+import hashlib
+import os
+from collections import deque
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import Any, TypeAlias, TypeVar
+
+import numpy as np
+import scipy.sparse as sp
+from numpy.typing import NDArray
+
+T = TypeVar("T")
+Array: TypeAlias = NDArray[Any]
+Sparse: TypeAlias = "sp.csr_array[Any, tuple[int, int]]"
+
+# Wide enough for SciPy's sparse product to vectorise, and narrow enough to stay in the processor's cache.
+BLOCK = 96
+THREADS = min(os.cpu_count() or 1, 8)
+
+
+def sparse(rows: Any, columns: Any, values: Any, shape: tuple[int, int]) -> Sparse:
+    """A matrix with the largest of the values given for each cell."""
+    rows, columns = np.asarray(rows, dtype=np.int32), np.asarray(columns, dtype=np.int32)
+    values = np.broadcast_to(np.asarray(values, dtype=float), rows.shape)
+    matrix = sp.csr_array((values, (rows, columns)), shape=shape)
+    if matrix.nnz < len(rows):  # SciPy summed the repeats
+        cells = rows.astype(np.int64) * shape[1] + columns
+        order = np.argsort(cells)
+        matrix.data = np.maximum.reduceat(values[order], np.flatnonzero(np.diff(cells[order], prepend=-1)))
+    return matrix
+
+
+def undirected(first: Array, second: Array, weights: Array, size: int) -> Sparse:
+    """A symmetric matrix without self-loops, in which a repeated edge counts once."""
+    kept = (first != second) & (weights > 0)
+    upper = sparse(np.minimum(first, second)[kept], np.maximum(first, second)[kept], weights[kept], (size, size))
+    return sp.csr_array(upper + upper.T)
+
+
+def indicator(members: Any, size: int) -> Array:
+    """A size × len(members) matrix whose column k is 1 at `members[k]`."""
+    columns = np.zeros((size, len(members)))
+    columns[members, np.arange(len(members))] = 1
+    return columns
+
+
+def ratio(top: Any, bottom: Any) -> Array:
+    """top / bottom, and 0 where bottom is."""
+    result = np.zeros(
+        np.broadcast_shapes(np.shape(top), np.shape(bottom)), dtype=np.result_type(top, bottom, np.float32)
+    )
+    return np.asarray(np.divide(top, bottom, out=result, where=bottom != 0))
+
+
+def column_dots(first: Array, second: Array) -> Array:
+    return np.asarray(np.einsum("ij,ij->j", first, second))
+
+
+def scaled(matrix: Sparse, rows: Array | None = None, columns: Array | None = None) -> Sparse:
+    values = matrix.data if rows is None else matrix.data * np.repeat(rows, np.diff(matrix.indptr))
+    return with_values(matrix, values if columns is None else values * columns[matrix.indices])
+
+
+def with_values(matrix: Sparse, values: Array) -> Sparse:
+    return sp.csr_array((values, matrix.indices, matrix.indptr), shape=matrix.shape)
+
+
+def max_product(left: Sparse, right: Sparse) -> Sparse:
+    """The matrix product with a maximum in place of the sum."""
+    entries = left[:, np.flatnonzero(np.diff(right.indptr))].tocoo()
+    right = right[np.flatnonzero(np.diff(right.indptr))]
+    counts = np.diff(right.indptr)[entries.col]
+    at = np.repeat(right.indptr[entries.col] - np.cumsum(counts) + counts, counts) + np.arange(counts.sum())
+    values = np.repeat(entries.data, counts) * right.data[at]
+    return sparse(np.repeat(entries.row, counts), right.indices[at], values, (left.shape[0], right.shape[1]))
+
+
+def largest_in_rows(dense: Array, count: int) -> Sparse:
+    """Only the `count` largest positive entries of each row."""
+    count = min(count, dense.shape[1])
+    columns = np.argpartition(dense, -count, axis=1)[:, -count:]
+    values = np.take_along_axis(dense, columns, axis=1)
+    rows = np.broadcast_to(np.arange(len(dense))[:, None], columns.shape)
+    return sparse(rows[values > 0], columns[values > 0], values[values > 0], (len(dense), dense.shape[1]))
+
+
+def in_blocks(work: Callable[[Array], T], items: int | Array, size: int = BLOCK) -> Iterator[T]:
+    """`work` on each block of `items` (or of a range), in order, on several threads, and only a little ahead."""
+    everything = np.arange(items) if isinstance(items, int) else items
+    blocks = [everything[start : start + size] for start in range(0, len(everything), size)]
+    if len(blocks) <= 1:
+        yield from map(work, blocks)
+        return
+    with ThreadPoolExecutor(THREADS) as pool:
+        pending: deque[Future[T]] = deque()
+        for block in blocks:
+            pending.append(pool.submit(work, block))
+            if len(pending) > THREADS:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+
+
+def digest(*parts: Any) -> str:
+    """A hash of the content of matrices, arrays and plain values."""
+    state = hashlib.sha256()
+    for part in parts:
+        pieces = (part.shape, part.indptr, part.indices, part.data) if sp.issparse(part) else (part,)
+        for piece in pieces:
+            is_array = isinstance(piece, np.ndarray)
+            state.update(repr((piece.dtype, piece.shape) if is_array else piece).encode())
+            state.update(np.ascontiguousarray(piece).tobytes() if is_array else b"")
+    return state.hexdigest()[:32]

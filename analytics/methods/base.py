@@ -1,0 +1,127 @@
+"""The interface of all methods, and their registry."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import ClassVar
+
+import numpy as np
+
+from analytics.arrays import Array, Sparse
+from analytics.knowledge import AnalysisError, Knowledge, Queries
+from analytics.network import EXACT, Accuracy
+
+METHODS: dict[str, type["Method"]] = {}
+PAPER_GRID = (0.1, 0.5, 0.9)
+
+
+@dataclass(frozen=True)
+class Parameter:
+    default: float | None  # None: the method takes it from the data
+    meaning: str
+    grid: tuple[float, ...] = ()
+    lowest: float = 0.0
+    highest: float = 0.999
+
+
+@dataclass(frozen=True)
+class Carriers:
+    """One gene's score for one query, split up in two ways."""
+
+    associations: Sparse  # n × m: by the known association that it comes from
+    neighbours: Array  # n: by the interaction through which it reaches the gene
+    kinds: Mapping[str, float] = field(default_factory=dict)  # shares, for a method with several kinds of evidence
+
+
+class Method(ABC):
+    """A subclass with a `name` is registered, and so gets its options, write-back, evaluations and benchmarks."""
+
+    name: ClassVar[str]
+    parameters: ClassVar[Mapping[str, Parameter]] = {}
+    uses_all_evidence: ClassVar[bool] = False
+
+    def __init_subclass__(cls) -> None:
+        if "name" in vars(cls):
+            METHODS[cls.name] = cls
+
+    def __init__(self, knowledge: Knowledge, accuracy: Accuracy = EXACT, **given: float) -> None:
+        self.knowledge = knowledge
+        self.accuracy = accuracy
+        self.settings = self.checked(given)
+
+    @property
+    def identity(self) -> str:
+        """A hash of whatever decides the scores besides the three matrices and the parameters."""
+        return ""
+
+    @classmethod
+    def applies(cls, has_terms: bool, date: str) -> bool:
+        """Whether it can be fairly tested on a release of this date, with or without HPO annotations."""
+        return True
+
+    @classmethod
+    def checked(cls, parameters: Mapping[str, float | None]) -> dict[str, float]:
+        """The given parameters, over the defaults."""
+        given = {name: value for name, value in parameters.items() if value is not None}
+        for name, value in given.items():
+            if name not in cls.parameters:
+                takes = f"its parameters are {', '.join(cls.parameters)}" if cls.parameters else "it has none"
+                raise AnalysisError(f"The method {cls.name} has no parameter {name}: {takes}.")
+            limits = cls.parameters[name]
+            if not isinstance(value, int | float) or not limits.lowest <= value <= limits.highest:
+                raise AnalysisError(f"{name} must lie between {limits.lowest:g} and {limits.highest:g}, not {value}.")
+        defaults = {name: spec.default for name, spec in cls.parameters.items() if spec.default is not None}
+        return {**defaults, **{name: float(value) for name, value in given.items()}}
+
+
+class PhenotypeRanker(Method):
+    """Gene sets → phenotypes.
+
+    `genes` is n × q, a column of weights per query. `hidden`, of the same shape, marks the genes whose associations
+    a query must not see.
+    """
+
+    @abstractmethod
+    def score_phenotypes(self, genes: Array, hidden: Array | None = None) -> Array:
+        """m × q. The column of a query without evidence is NaN."""
+
+    def response(self, genes: Array, hidden: Array | None = None) -> Array:
+        """m × q: the part of the scores that is linear in the query. Significance is tested on it."""
+        raise AnalysisError(f"The method {self.name} ignores the query, so its scores have no significance.")
+
+
+class CoherentRanker(PhenotypeRanker):
+    """A method that compares a ranking of genes with a ranking of phenotypes, so that it has a fold enrichment."""
+
+    @abstractmethod
+    def relevance(self, genes: Array) -> Array:
+        """n × q: of each disease gene to the query."""
+
+    @abstractmethod
+    def closeness(self, phenotypes: Array) -> Array:
+        """m × len(phenotypes): of each phenotype to these. Of the parameters, only `beta` may bear on it."""
+
+
+class GeneRanker(Method):
+    """Phenotypes → genes."""
+
+    @abstractmethod
+    def score_genes(self, queries: Queries) -> Array:
+        """n × q. The column of a query without evidence is NaN."""
+
+    def matches(self, query: Queries) -> Array:
+        """m: how well each phenotype matches one query, and 0 if it is no match."""
+        return np.asarray(query.similarity.toarray()[:, 0])
+
+    def describe(self, query: Queries, genes: Array) -> dict[str, Array]:
+        """More columns for these genes' rows in a ranking."""
+        return {}
+
+    def carriers(self, query: Queries, gene: int) -> Carriers:
+        raise AnalysisError(f"The method {self.name} ignores the query, so there is nothing to explain.")
+
+
+def unless_empty(scores: Array, evidence: Array | None = None) -> Array:
+    """Mark as NaN the columns in which `evidence` (by default, the score) is all zero."""
+    scores[:, ~(scores if evidence is None else evidence).any(axis=0)] = np.nan
+    return scores

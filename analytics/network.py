@@ -1,0 +1,78 @@
+"""An undirected network, and propagation over it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from analytics.arrays import Array, Sparse, column_dots, digest, ratio, scaled, with_values
+
+MAX_STEPS = 10_000
+
+
+@dataclass(frozen=True)
+class Accuracy:
+    dtype: Any
+    tolerance: float  # of the residual, relative to the right-hand side
+
+
+EXACT = Accuracy(np.float64, 1e-9)
+BULK = Accuracy(np.float32, 1e-6)  # thousands of queries at once, at under half the cost
+ROUGH = Accuracy(np.float32, 1e-3)  # random draws, whose own noise is larger
+
+
+class Network:
+    """A symmetric weighted matrix with a zero diagonal."""
+
+    def __init__(self, matrix: Sparse) -> None:
+        self.matrix = matrix
+        self.size = matrix.shape[0]
+
+    @cached_property
+    def strength(self) -> Array:
+        return np.asarray(self.matrix.sum(axis=1))
+
+    @cached_property
+    def degree(self) -> Array:
+        return np.diff(self.matrix.indptr)
+
+    @cached_property
+    def digest(self) -> str:
+        return digest(self.matrix)
+
+    @cached_property
+    def normalised(self) -> Sparse:
+        """D^-1/2 X D^-1/2. A node without edges has a zero row."""
+        scale = ratio(1.0, np.sqrt(self.strength))
+        return scaled(self.matrix, scale, scale)
+
+    @cached_property
+    def normalised_single(self) -> Sparse:
+        return with_values(self.normalised, self.normalised.data.astype(np.float32))
+
+    def propagate(self, seeds: Array, alpha: float, accuracy: Accuracy = EXACT) -> Array:
+        """(1-α)(I - αX̄)⁻¹ seeds, for size × q seeds (Zhou et al. 2004).
+
+        The system is positive definite, so conjugate gradients solve it, in a third of a power iteration's steps or
+        fewer. All columns take their steps together, which makes each step one sparse-dense product.
+        """
+        graph = self.normalised if accuracy.dtype == np.float64 else self.normalised_single
+        residual = np.multiply(seeds, 1 - alpha, dtype=accuracy.dtype, order="C", casting="same_kind")
+        solution, direction, scratch = np.zeros_like(residual), residual.copy(), np.empty_like(residual)
+        error = column_dots(residual, residual)
+        target = error * accuracy.tolerance**2
+        for _ in range(MAX_STEPS):
+            error = error * (error > target)  # a finished column stands still
+            if not error.any():
+                break
+            image = graph @ direction
+            image *= -alpha
+            image += direction
+            step = ratio(error, column_dots(direction, image))
+            solution += np.multiply(direction, step, out=scratch)
+            residual -= np.multiply(image, step, out=image)
+            previous, error = error, column_dots(residual, residual)
+            direction *= ratio(error, previous)
+            direction += residual
+        return solution

@@ -1,0 +1,98 @@
+"""p-values of a gene set's scores against random sets of the same size, weights and degrees."""
+
+from functools import cached_property
+
+import numpy as np
+
+from analytics.arrays import Array, in_blocks, ratio
+from analytics.knowledge import Arrays
+from analytics.methods import PhenotypeRanker
+
+DRAWS = 192
+PROBES = 48
+MAX_BINS = 16
+MIN_BIN_SIZE = 20
+TAIL = 30
+SEED = 0
+
+
+class Significance:
+    """Each phenotype's response is standardised by its mean and spread under the null, and then all are pooled.
+
+    The response is linear in the query, so the mean and spread of any set follow from those of one gene of each
+    degree class. The pool holds DRAWS × m values; beyond its TAIL largest, a Pareto tail stands in for counting.
+    """
+
+    def __init__(self, method: PhenotypeRanker, rough: PhenotypeRanker) -> None:
+        """`rough` is the same method at the accuracy that random draws need."""
+        self._method, self._rough = method, rough
+        strength = method.knowledge.network.strength
+        count = int(np.clip(len(strength) // MIN_BIN_SIZE, 1, MAX_BINS))
+        edges = np.unique(np.quantile(strength, np.arange(1, count) / count))
+        self._bin = np.unique(np.searchsorted(edges, strength), return_inverse=True)[1]
+        self._members = [np.flatnonzero(self._bin == number) for number in range(self._bin.max() + 1)]
+
+    def p_values(self, genes: Array, hide_own: bool = False) -> Array:
+        """m p-values for n weights."""
+        counts = np.bincount(self._bin, genes > 0)
+        sizes = np.bincount(self._bin)
+        mean = self._moments["means"] @ np.bincount(self._bin, genes)
+        # Draws are without replacement, which narrows the spread of a set that takes much of a class.
+        sums, squares = np.bincount(self._bin, genes), np.bincount(self._bin, genes**2)
+        weights = np.where(counts > 0, np.maximum(ratio(sizes * squares - sums**2, sizes - 1.0), 0), 0)
+        spread = np.sqrt(self._moments["variances"] @ weights)
+        varies = spread > 0
+
+        def standardised(method: PhenotypeRanker, sets: Array) -> Array:
+            response = method.response(sets, sets > 0 if hide_own else None)
+            return np.asarray((response[varies] - mean[varies, None]) / spread[varies, None], dtype=np.float32)
+
+        def of_draws(block: Array) -> Array:
+            return standardised(self._rough, np.column_stack([self.draw(genes, draw) for draw in block])).ravel()
+
+        pool = np.sort(np.concatenate(list(in_blocks(of_draws, DRAWS))))
+        p_values = np.ones(len(mean))
+        p_values[varies] = _tail_shares(pool, standardised(self._method, genes[:, None])[:, 0])
+        return p_values
+
+    def draw(self, genes: Array, seed: int) -> Array:
+        """The same weights on random genes of the same degree classes."""
+        random, drawn = np.random.default_rng([SEED, seed]), np.zeros(len(genes))
+        for members in self._members:
+            weights = genes[members][genes[members] > 0]
+            drawn[random.choice(members, len(weights), replace=False)] = weights
+        return drawn
+
+    @cached_property
+    def _moments(self) -> Arrays:
+        method = self._method
+        inputs = (method.name, sorted(method.settings.items()), method.knowledge.digest, method.identity)
+        return method.knowledge.remember("null", inputs, self._compute_moments)
+
+    def _compute_moments(self) -> Arrays:
+        """m × classes. The response to random signs on a class has the class's total variance as its mean square."""
+        size = len(self._bin)
+
+        def variance(block: Array) -> Array:
+            members = self._members[block[0]]
+            signs = np.random.default_rng([SEED, block[0]]).choice([-1.0, 1.0], (len(members), PROBES))
+            probes = np.zeros((size, PROBES))
+            probes[members] = signs - signs.mean(axis=0)
+            return np.asarray((self._rough.response(probes).astype(float) ** 2).mean(axis=1) / len(members))
+
+        classes = (self._bin[:, None] == np.arange(len(self._members))) / np.bincount(self._bin)
+        variances = np.column_stack(list(in_blocks(variance, len(self._members), 1)))
+        return {"means": self._method.response(classes), "variances": variances}
+
+
+def _tail_shares(pool: Array, values: Array) -> Array:
+    """The share of the sorted `pool` at or above each value."""
+    # The draws are computed roughly, so a value that close counts as a tie.
+    shares = (len(pool) - np.searchsorted(pool, values - 1e-3 * np.abs(values)) + 1) / (len(pool) + 1)
+    if len(pool) < 100 * TAIL or pool[-TAIL - 1] <= 0:
+        return np.asarray(shares)
+    floor = pool[-TAIL - 1]
+    hill = max(float(np.log(pool[-TAIL:] / floor).mean()), 0.1)
+    beyond = values > pool[-1]
+    shares[beyond] *= (values[beyond] / pool[-1]) ** (-1 / hill)
+    return np.asarray(shares)

@@ -1,0 +1,104 @@
+"""Ontology terms as vectors: ancestors, information content, and similarity by cosine."""
+
+from functools import cached_property
+
+import numpy as np
+import scipy.sparse as sp
+
+from analytics.arrays import Array, Sparse, in_blocks, largest_in_rows, ratio, scaled, with_values
+from analytics.knowledge import Queries
+
+NEIGHBOURS = 50
+COMMON_SHARE = 0.02
+
+
+def binary(matrix: Sparse) -> Sparse:
+    return with_values(matrix, np.ones(matrix.nnz))
+
+
+def ancestors(parents: Sparse) -> Sparse:
+    """terms × terms: 1 from each term to itself and to all above it."""
+    closure = binary(sp.csr_array(parents + sp.eye_array(parents.shape[0])))
+    while (wider := binary(closure @ closure)).nnz > closure.nnz:
+        closure = wider
+    return closure
+
+
+def unit_rows(matrix: Sparse) -> Sparse:
+    return scaled(matrix, ratio(1.0, np.sqrt(matrix.multiply(matrix).sum(axis=1))))
+
+
+def nearest_neighbours(vectors: Sparse, count: int = NEIGHBOURS) -> Sparse:
+    """Each row's `count` nearest rows by cosine, made symmetric by the maximum."""
+    vectors = unit_rows(vectors).astype(np.float32)
+    # A few terms near the root are in most vectors: as a dense block they multiply many times faster.
+    common = np.bincount(vectors.indices, minlength=vectors.shape[1]) > COMMON_SHARE * vectors.shape[0]
+    common &= np.cumsum(common) <= 2000
+    dense, rare = vectors[:, common].toarray(), vectors[:, ~common]
+    rare_transposed = sp.csr_array(rare.T)
+
+    def nearest(block: Array) -> Sparse:
+        cosines = dense[block] @ dense.T + (rare[block] @ rare_transposed).toarray()
+        cosines[np.arange(len(block)), block] = 0
+        return largest_in_rows(cosines, count)
+
+    directed = sp.vstack(list(in_blocks(nearest, vectors.shape[0], 512)), format="csr")
+    symmetric = sp.csr_array(directed.maximum(directed.T))
+    return with_values(symmetric, np.clip(symmetric.data.round(6), 1e-6, 1))
+
+
+class Annotations:
+    """One release's terms of m phenotypes. `direct` holds each annotation's frequency, and -1 where none is stated."""
+
+    def __init__(self, direct: Sparse, closure: Sparse) -> None:
+        self.direct = direct
+        self.closure = closure
+
+    @cached_property
+    def closed(self) -> Sparse:
+        return binary(binary(self.direct) @ self.closure)
+
+    @cached_property
+    def information(self) -> Array:
+        """-ln(the share of annotated phenotypes that have the term); 0 for a term that none has."""
+        counts = np.bincount(self.closed.indices, minlength=self.closed.shape[1])
+        annotated = np.count_nonzero(np.diff(self.direct.indptr))
+        return np.asarray(np.log(np.where(counts > 0, ratio(float(annotated), counts), 1)))
+
+    @cached_property
+    def vectors(self) -> Sparse:
+        return unit_rows(scaled(self.closed, columns=self.information))
+
+    @cached_property
+    def _vectors_by_term(self) -> Sparse:
+        return sp.csr_array(self.vectors.T)
+
+    def cosines(self, terms: Sparse) -> Array:
+        """q × m, for q × terms."""
+        vectors = unit_rows(scaled(binary(binary(terms) @ self.closure), columns=self.information))
+        return np.asarray((vectors @ self._vectors_by_term).toarray())
+
+    def shared(self, terms: Array, phenotypes: Array) -> list[list[int]]:
+        """For each phenotype, what it has of these terms: each one or its most telling ancestor, the most telling first."""
+        above = self.closure[terms]
+        columns = np.unique(above.indices)
+        has, telling = (
+            self.closed[phenotypes][:, columns].toarray(),
+            above[:, columns].toarray() * self.information[columns],
+        )
+        found = []
+        for row in has:
+            common = telling * row
+            best = np.unique(common.argmax(axis=1)[common.max(axis=1) > 0])
+            found.append(columns[best[np.argsort(-self.information[columns[best]], kind="stable")]].tolist())
+        return found
+
+    def queries(self, present: Sparse, excluded: "Sparse | None" = None) -> Queries:
+        """Queries from q × terms, each similar to its nearest phenotypes."""
+        nearest = in_blocks(lambda block: largest_in_rows(self.cosines(present[block]), NEIGHBOURS), present.shape[0])
+        return Queries(
+            sp.csr_array(sp.vstack(list(nearest)).T),
+            np.full(present.shape[0], -1),
+            sp.csr_array(present.T),
+            None if excluded is None else sp.csr_array(excluded.T),
+        )

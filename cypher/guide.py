@@ -1,0 +1,2 @@
+def browser_files():
+    return {}

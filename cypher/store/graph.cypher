@@ -1,0 +1,77 @@
+//: state
+// Counts are free, and tell two histories apart when a restore has made a bookmark repeat.
+OPTIONAL MATCH (graph:Genekg {name: 'graph'})
+CALL () { MATCH (n) RETURN count(n) AS nodes }
+CALL () { MATCH ()-[r]->() RETURN count(r) AS relationships }
+CALL () { MATCH (n:GenekgPending) RETURN count(n) AS pending }
+RETURN graph.format AS format, graph.revision AS revision, nodes, relationships, pending
+
+//: create
+MERGE (:GenekgLock {name: 'write'})
+MERGE (graph:Genekg {name: 'graph'}) ON CREATE SET graph.format = $format, graph.revision = randomUUID()
+
+//: lock
+MATCH (lock:GenekgLock {name: 'write'}) SET lock.held = true RETURN count(lock) AS locked
+
+//: transactions
+SHOW TRANSACTIONS YIELD metaData, database
+WHERE metaData.genekg = $role AND database = $database
+RETURN count(*) AS open
+
+//: database
+CALL db.info() YIELD name RETURN name
+
+//: publish
+// A reader that sees the revision change while it exports starts again.
+MATCH (graph:Genekg {name: 'graph'}) SET graph += $settings, graph.revision = randomUUID()
+
+//: catalog
+// Other people's nodes may have these labels, so ours are known by their properties.
+RETURN head(COLLECT { MATCH (n:Genekg {name: 'graph'}) RETURN properties(n) }) AS graph,
+  COLLECT { MATCH (n:Release) WHERE n.loaded IS :: INTEGER NOT NULL AND (n.content IS NOT NULL OR n.annotations IS NOT NULL)
+            RETURN properties(n) } AS releases,
+  COLLECT { MATCH (n:Network) WHERE n.kind IN ['interactions', 'similarity'] AND n.name IS NOT NULL
+            RETURN properties(n) } AS networks,
+  COLLECT { MATCH (n:GenekgOntology) RETURN properties(n) } AS ontologies,
+  COLLECT { MATCH (n:GenekgCollection) RETURN properties(n) } AS collections,
+  COLLECT { MATCH (n:GenekgSource) RETURN properties(n) } AS sources
+
+//: save_release
+OPTIONAL MATCH (ours:Release {name: $name}) WHERE ours.content IS NOT NULL OR ours.annotations IS NOT NULL
+FOREACH (_ IN CASE WHEN ours IS NULL THEN [1] ELSE [] END |
+  CREATE (new:Release {name: $name, loaded: timestamp()}) SET new += $properties)
+SET ours += $properties
+
+//: delete_release
+MATCH (n:Release {name: $name}) WHERE n.content IS NOT NULL OR n.annotations IS NOT NULL DETACH DELETE n
+
+//: save
+MERGE (n:«label» {name: $name}) ON CREATE SET n.loaded = timestamp() SET n += $properties
+
+//: delete
+MATCH (n:«label» {name: $name}) DETACH DELETE n
+
+//: save_source
+CREATE (n:GenekgSource) SET n = $properties, n.loaded = timestamp()
+
+//: delete_sources
+MATCH (n:GenekgSource {name: $name}) WHERE n.kind IN $kinds DELETE n
+
+//: mondo
+MATCH (n:GenekgMapping {name: 'mondo'}) RETURN n.ids AS ids, n.mondo AS mondo
+
+//: pending
+MATCH (n:GenekgPending) RETURN properties(n) AS pending
+
+//: counts
+RETURN COUNT { (n:Gene WHERE n.id IS NOT NULL) } AS genes,
+  COUNT { (n:Phenotype WHERE n.id IS NOT NULL) } AS phenotypes,
+  COUNT { (n:Term WHERE n.id IS NOT NULL) } AS terms,
+  COUNT { (n:Function WHERE n.id IS NOT NULL) } AS functions,
+  COUNT { (:Gene)-[r:ASSOCIATED_WITH WHERE coalesce(r.current, true)]->(:Phenotype) } AS associations,
+  COUNT { ()-[:PREDICTED_FOR]->() } AS predictions
+
+//: mark_built
+// Lets `kg build` pass over this entry of its list without reading the file.
+MATCH (n:GenekgSource {kind: $kind, checksum: $checksum})
+WITH n ORDER BY n.entry IS NULL DESC, n.loaded DESC LIMIT 1 SET n.entry = $entry

@@ -1,0 +1,97 @@
+//: save_run
+CREATE (run:Run) SET run = $properties, run.created = datetime()
+
+//: set_status
+MATCH (run:Run {id: $id}) SET run.status = $status, run.rows = coalesce($rows, run.rows)
+
+//: supersede
+MATCH (run:Run {method: $method, target: $target, live: true})
+WHERE run.id <> $id AND run.status = 'complete' SET run.status = 'replaced'
+
+//: runs
+MATCH (run:Run) WHERE run.selection IS NOT NULL AND run.inputs IS NOT NULL
+RETURN run {.*, created: toString(datetime.truncate('second', run.created))} AS run ORDER BY run.created
+
+//: delete_live
+UNWIND $phenotypes AS id MATCH (:Gene)-[p:PREDICTED_FOR {method: $method}]->(:Phenotype {id: id})
+WHERE p.run IS NOT NULL DELETE p
+
+//: create
+// Row k of $genes, $scores and $known is the ranking for phenotype k; genes are positions in $ids.
+WITH COLLECT { UNWIND range(0, size($ids) - 1) AS at MATCH (n:Gene {id: $ids[at]}) RETURN n ORDER BY at } AS nodes
+WHERE size(nodes) = size($ids)
+UNWIND range(0, size($phenotypes) - 1) AS k
+MATCH (t:Phenotype {id: $phenotypes[k]})
+WITH nodes, t, $genes[k] AS genes, $scores[k] AS scores, $known[k] AS known
+UNWIND range(0, size(genes) - 1) AS place
+WITH t, nodes[genes[place]] AS g, scores[place] AS score, known[place] AS known, place + 1 AS rank
+CREATE (g)-[:«type» {score: score, rank: rank, known: known, method: $method, run: $run}]->(t)
+
+//: delete_rows
+UNWIND $phenotypes AS id MATCH ()-[p:PREDICTED_FOR|WAS_PREDICTED_FOR {run: $run}]->(:Phenotype {id: id}) DELETE p
+
+//: delete_run
+MATCH (run:Run {id: $id}) DETACH DELETE run
+
+//: save_gene_set
+// Live rankings of a set with other members would be outdated, whatever their method.
+MERGE (s:GeneSet {name: $name})
+WITH s, coalesce(s.content = $content, false) AS same
+CALL (s, same) {
+  MATCH (s)-[p:PREDICTED_FOR]->() WHERE p.run IS NOT NULL AND (NOT same OR ($live AND p.method = $method))
+  WITH p, p.run AS id DELETE p
+  WITH DISTINCT id MATCH (run:Run {id: id}) SET run.status = 'replaced'
+}
+WITH s WHERE NOT same
+SET s.content = $content
+WITH s
+CALL (s) { MATCH (s)-[c:CONTAINS]->(:Gene) DELETE c }
+UNWIND range(0, size($genes) - 1) AS k MATCH (g:Gene {id: $genes[k]})
+CREATE (s)-[:CONTAINS {weight: $weights[k]}]->(g)
+
+//: create_for_gene_set
+MATCH (s:GeneSet {name: $name})
+UNWIND $rows AS row MATCH (t:Phenotype {id: row.id})
+CREATE (s)-[p:«type»]->(t) SET p = row.properties, p.method = $method, p.run = $run
+
+//: forget_known
+MATCH (g:Gene)-[p:PREDICTED_FOR {known: true}]->(t:Phenotype)
+WHERE p.run IS NOT NULL AND NOT EXISTS {
+  (g)-[a:ASSOCIATED_WITH]->(d:Phenotype) WHERE coalesce(a.current, true) AND (d = t OR d.mondo = t.mondo)
+}
+SET p.known = false
+
+//: mark_known
+MATCH (g:Gene)-[a:ASSOCIATED_WITH]->(d:Phenotype) WHERE coalesce(a.current, true)
+UNWIND [d] + COLLECT { MATCH (twin:Phenotype {mondo: d.mondo}) RETURN twin } AS t
+WITH DISTINCT g, t
+MATCH (g)-[p:PREDICTED_FOR {known: false}]->(t) WHERE p.run IS NOT NULL
+SET p.known = true
+
+//: of_pairs
+UNWIND $pairs AS pair
+MATCH (:Gene {id: pair[0]})-[p:PREDICTED_FOR|WAS_PREDICTED_FOR]->(:Phenotype {id: pair[1]}) WHERE p.run IN $runs
+RETURN pair[0] AS gene, pair[1] AS phenotype, p.rank AS rank, p.method AS method, p.run AS run
+
+//: delete_modules
+MATCH (m:Module)-[:AROUND]->(:Phenotype {id: $phenotype}) WHERE m.conductance IS NOT NULL DETACH DELETE m
+
+//: create_modules
+MATCH (t:Phenotype {id: $phenotype})
+UNWIND $modules AS module
+CREATE (m:Module)-[:AROUND]->(t) SET m = module.properties
+WITH m, module
+CALL (m, module) { UNWIND module.genes AS row MATCH (g:Gene {id: row.id}) CREATE (m)-[:CONTAINS {rank: row.rank}]->(g) }
+CALL (m, module) {
+  UNWIND module.functions AS row MATCH (f:Function {id: row.id})
+  CREATE (m)-[:ENRICHED_FOR {overlap: row.overlap, p_value: row.p_value, fdr: row.fdr}]->(f)
+}
+
+//: subgraph
+MATCH (g:Gene) WHERE g.id IN $genes
+OPTIONAL MATCH (g)-[i:INTERACTS_WITH]->(h:Gene) WHERE h.id IN $genes AND h <> g AND i.network IN $networks
+WITH collect(DISTINCT g) AS genes, collect(i) AS interactions
+MATCH (p:Phenotype) WHERE p.id IN $phenotypes
+OPTIONAL MATCH (p)-[r:ASSOCIATED_WITH|SIMILAR_TO]-(n)
+WHERE n IN genes OR (n.id IN $phenotypes AND r.network = $similarity)
+RETURN genes, interactions, collect(DISTINCT p) AS phenotypes, collect(DISTINCT r) AS links

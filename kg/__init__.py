@@ -1,0 +1,36 @@
+"""genekg: which diseases does this gene set point to, and which genes may cause this disease?
+
+>>> import kg
+>>> with kg.connect() as graph:
+...     graph.rank_phenotypes(["FBN1", "TGFBR1", "TGFBR2", "SMAD3"])
+"""
+
+import os
+from typing import TYPE_CHECKING
+
+from kg.errors import KgError, NoEvidenceError, ServerError
+
+if TYPE_CHECKING:
+    from kg.api.graph import Graph
+
+__all__ = ["KgError", "NoEvidenceError", "ServerError", "connect"]
+
+
+def connect(
+    home: str | os.PathLike[str] | None = None,
+    *,
+    uri: str | None = None,
+    username: str = "neo4j",
+    password: str = "",
+    database: str | None = None,
+) -> "Graph":
+    """The graph in `home` (default: KG_HOME), whose server starts when it is needed.
+
+    With `uri`, or else with NEO4J_URI set, the graph is on that server, and `home` holds only its caches.
+    """
+    # Imported here, so that `kg --help` need not wait for NumPy and the driver.
+    from kg.api.graph import Graph
+    from kg.home import home_folder
+    from kg.store.database import Address
+
+    return Graph(home_folder(home), Address(uri, username, password, database) if uri else Address.from_environment())

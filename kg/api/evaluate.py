@@ -1,0 +1,264 @@
+"""Measure the methods on the loaded graph. Each protocol gives a row for every method that applies."""
+
+import os
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numpy as np
+import pandas as pd
+
+from analytics.evaluation import gene_sets, genes, metrics
+from analytics.knowledge import Knowledge
+from analytics.methods import METHODS, GeneRanker, Method, PhenotypeRanker, methods_for
+from analytics.methods.base import CoherentRanker
+from analytics.network import BULK, EXACT
+from kg.api.choices import applies
+from kg.api.operation import File, operation, source_of
+from kg.api.queries import Feedback, term_rows
+from kg.errors import KgError
+from kg.output import write_tsv
+from kg.progress import step
+from kg.store import matrices
+from kg.store.catalog import Networks, Selection
+from kg.store.discoveries import Split
+from kg.store.snapshot import Snapshot
+from kg.store.store import Store
+from loaders.patients import read_cases
+
+M = TypeVar("M", bound=Method)
+TO_PHENOTYPES, TO_GENES = "phenotypes", "genes"
+EXACT_UP_TO = 1e9  # cases × edges; beyond it, single precision
+
+
+@dataclass
+class Evaluation:
+    """The options that all protocols take, and the results so far."""
+
+    snapshot: Snapshot
+    method: str | Iterable[str] | None = None
+    network: Networks = None
+    similarity: str | None = None
+    all_kinds: bool = False
+    grid: bool = False
+    seed: int = 0
+    ranks: str | os.PathLike[str] | None = None
+    report: str | os.PathLike[str] | None = None
+    parameters: Mapping[str, float] = field(default_factory=dict)
+    _rows: list[dict[str, Any]] = field(default_factory=list)
+    _cases: list[pd.DataFrame] = field(default_factory=list)
+
+    @classmethod
+    def of(cls, store: Store, options: dict[str, Any]) -> "Evaluation":
+        own = {name: options.pop(name) for name in list(options) if name in cls.__dataclass_fields__}
+        evaluation = cls(
+            store.snapshot(), **own, parameters={name: value for name, value in options.items() if value is not None}
+        )
+        if evaluation.seed < 0:
+            raise KgError("The seed must be 0 or more.")
+        for file in filter(None, (evaluation.ranks, evaluation.report)):
+            if not Path(file).parent.is_dir():
+                raise KgError(f"There is no folder {Path(file).parent} to write {Path(file).name} in.")
+        return evaluation
+
+    def select(self, release: str | None) -> Selection:
+        return self.snapshot.catalog.select(self.network, self.similarity, release, self.all_kinds)
+
+    def methods(self, direction: type[M], selection: Selection) -> list[type[M]]:
+        texts = [self.method] if isinstance(self.method, str) else self.method or []
+        named = [name.strip().lower() for text in texts for name in text.split(",")]
+        if unknown := [name for name in named if name not in METHODS]:
+            raise KgError(f"There is no method {unknown[0]!r}: choose from {', '.join(METHODS)}.")
+        if unused := [
+            name for name in self.parameters if all(name not in METHODS[one].parameters for one in named or METHODS)
+        ]:
+            raise KgError(f"None of the methods has a parameter {unused[0]}.")
+        offered = methods_for(direction).values()
+        return [one for one in offered if (not named or one.name in named) and applies(self.snapshot, selection, one)]
+
+    def measure(
+        self,
+        method: type[M],
+        selection: Selection,
+        labels: dict[str, Any],
+        run: Callable[[Knowledge, Callable[[Knowledge], M]], pd.DataFrame],
+    ) -> None:
+        """`run` takes the method's knowledge and a way to build the method, and gives a row per case."""
+        knowledge = matrices.knowledge(self.snapshot, selection, method.uses_all_evidence)
+        fixed = {name: value for name, value in self.parameters.items() if name in method.parameters}
+        accuracy = EXACT if knowledge.associations.nnz * knowledge.network.matrix.nnz < EXACT_UP_TO else BULK
+
+        def at(point: Mapping[str, float]) -> pd.DataFrame:
+            return run(knowledge, lambda known: method(known, accuracy, **point))
+
+        with step(f"Measuring {method.name}: {', '.join(map(str, labels.values()))}"):
+            cases, points = metrics.tuned(method, fixed, at, self.seed) if self.grid else (at(fixed), [fixed])
+        settings = (" ".join(f"{name}={value:g}" for name, value in method.checked(point).items()) for point in points)
+        row = {"method": method.name, **labels, **metrics.summarise(cases["rank"].to_numpy(), self.seed)}
+        if "novel" in cases:
+            novel = cases.loc[cases["novel"], "rank"]
+            row |= {
+                "novel_cases": len(novel),
+                "novel_top10": int((novel <= 10).sum()),
+                "novel_top100": int((novel <= 100).sum()),
+            }
+        self._rows.append({**row, "parameters": " | ".join(dict.fromkeys(settings))})
+        self._cases.append(cases.assign(method=method.name, **labels)[["method", *labels, *cases.columns]])
+
+    def rank_targets(self, method: PhenotypeRanker, cases: list[gene_sets.SetCase], hide_own: bool) -> pd.DataFrame:
+        frame = gene_sets.rank_targets(method, cases, hide_own)
+        if isinstance(method, CoherentRanker) and (self.ranks or self.report):
+            frame["z_score"] = gene_sets.z_scores(method, cases, hide_own)
+        return frame
+
+    def finish(self, title: str, selection: Selection) -> pd.DataFrame:
+        if not self._rows:
+            raise KgError("None of the chosen methods applies to this protocol and release.")
+        summary, cases = pd.DataFrame(self._rows), pd.concat(self._cases, ignore_index=True)
+        summary = summary.astype({name: "Int64" for name in summary if name.startswith("novel")})
+        summary["parameters"] = summary.pop("parameters")
+        if self.ranks:
+            with Path(self.ranks).open("w", encoding="utf-8", newline="") as file:
+                write_tsv(cases.replace(np.inf, np.nan), file)
+        if self.report:
+            from kg.pages.report import evaluation_report
+
+            Path(self.report).write_text(
+                evaluation_report(title, selection, self.seed, summary, cases), encoding="utf-8"
+            )
+        return summary
+
+
+@operation
+def leave_one_out(store: Store, *, release: str | None = None, **options: Any) -> pd.DataFrame:
+    """Query each disease with its own genes, with every association of those genes removed.
+
+    All protocols take `method` (one or several), `network`, `similarity`, the methods' parameters, `grid`, `seed`,
+    and the paths `ranks` (a TSV of each case) and `report` (HTML).
+    """
+    evaluation = Evaluation.of(store, options)
+    selection = evaluation.select(release)
+
+    def run(knowledge: Knowledge, build: Callable[[Knowledge], PhenotypeRanker]) -> pd.DataFrame:
+        return evaluation.rank_targets(build(knowledge), gene_sets.known_sets(knowledge), hide_own=True)
+
+    for method in evaluation.methods(PhenotypeRanker, selection):
+        evaluation.measure(method, selection, {"direction": TO_PHENOTYPES}, run)
+    return evaluation.finish("Leave-one-out", selection)
+
+
+@operation
+def cross_validate(
+    store: Store,
+    *,
+    release: str | None = None,
+    folds: int = 10,
+    control: str | Sequence[str] = "genome",
+    control_size: int = 2000,
+    noise: float = 0.0,
+    rank_known: bool = False,
+    **options: Any,
+) -> pd.DataFrame:
+    """Hide a fold of the associations at a time, and rank each hidden gene against each `control`.
+
+    `noise` adds rows with Gaussian noise of that deviation. `rank_known` lets the disease's other genes compete.
+    """
+    evaluation = Evaluation.of(store, options)
+    selection = evaluation.select(release)
+    if not 0 <= noise <= 10:
+        raise KgError("The noise must lie between 0 and 10.")
+    for against in _controls(evaluation, control, control_size):
+        for deviation in dict.fromkeys([0.0, noise]):
+
+            def run(
+                knowledge: Knowledge,
+                build: Callable[[Knowledge], GeneRanker],
+                against: genes.Control = against,
+                deviation: float = deviation,
+            ) -> pd.DataFrame:
+                known = genes.with_noise(knowledge, deviation, evaluation.seed) if deviation else knowledge
+                return genes.cross_validate(known, build, against, folds, rank_known)
+
+            labels = {"direction": TO_GENES, "control": against.name, **({"noise": deviation} if noise else {})}
+            for method in evaluation.methods(GeneRanker, selection):
+                evaluation.measure(method, selection, labels, run)
+    return evaluation.finish(f"{folds}-fold cross-validation", selection)
+
+
+@operation
+def time_split(
+    store: Store,
+    old: str,
+    new: str,
+    *,
+    direction: str | None = None,
+    control: str | Sequence[str] = "genome",
+    control_size: int = 2000,
+    all_phenotypes: bool = False,
+    **options: Any,
+) -> pd.DataFrame:
+    """Know only release `old`, and find what `new` added: `direction` is "phenotypes", "genes", or by default both.
+
+    The cases are OMIM's phenotypes, unless there are none or `all_phenotypes` is set.
+    """
+    evaluation = Evaluation.of(store, options)
+    selection = replace(evaluation.select(old), current=False)
+    if direction not in (None, TO_PHENOTYPES, TO_GENES):
+        raise KgError(f"The direction is {TO_PHENOTYPES} or {TO_GENES}, not {direction!r}.")
+    split = Split(evaluation.snapshot, selection, new, all_phenotypes)
+
+    def to_phenotypes(knowledge: Knowledge, build: Callable[[Knowledge], PhenotypeRanker]) -> pd.DataFrame:
+        return evaluation.rank_targets(build(split.with_new_phenotypes(knowledge)), split.first_genes, hide_own=False)
+
+    for ranker in evaluation.methods(PhenotypeRanker, selection) if direction != TO_GENES and split.first_genes else ():
+        evaluation.measure(ranker, selection, {"direction": TO_PHENOTYPES}, to_phenotypes)
+    for against in _controls(evaluation, control, control_size) if direction != TO_PHENOTYPES else ():
+
+        def to_genes(
+            knowledge: Knowledge, build: Callable[[Knowledge], GeneRanker], against: genes.Control = against
+        ) -> pd.DataFrame:
+            queries, hidden, known = split.gene_cases(knowledge)
+            return split.pairs.join(
+                genes.rank_hidden_genes(build(knowledge), queries, hidden, against.rivals(knowledge), known)
+            )
+
+        for method in evaluation.methods(GeneRanker, selection):
+            evaluation.measure(method, selection, {"direction": TO_GENES, "control": against.name}, to_genes)
+    return evaluation.finish(f"Time split, {old} → {new}", selection)
+
+
+@operation
+def evaluate_cases(store: Store, file: File, *, release: str | None = None, **options: Any) -> pd.DataFrame:
+    """Rank each patient's causal gene by their HPO terms: among their decoys, or else in the whole genome."""
+    evaluation, feedback = Evaluation.of(store, options), Feedback()
+    snapshot, selection = evaluation.snapshot, evaluation.select(release)
+    parsed = read_cases(source_of(file), snapshot.genes)
+    cases = parsed.frame.reset_index(drop=True)
+    terms, fates = term_rows(snapshot, cases["terms"])
+    feedback.tell(fates)
+    for reason, count in parsed.report.lost.items():
+        feedback.note(f"{count:,} rows are left out: {reason} ({parsed.report.examples[reason]})")
+    if unknown := cases["gene"].isna().sum():
+        feedback.note(f"{unknown:,} cases have an unknown gene, and count as misses")
+
+    def run(knowledge: Knowledge, build: Callable[[Knowledge], GeneRanker]) -> pd.DataFrame:
+        position, everyone = knowledge.gene_position, np.arange(len(knowledge.genes))
+        queries = matrices.annotations(snapshot, selection, knowledge.phenotypes).queries(terms)
+        decoys = [
+            np.array([position[gene] for gene in listed if gene in position], int) if listed else everyone
+            for listed in cases["decoys"]
+        ]
+        causal = np.array([position.get(gene, -1) for gene in cases["gene"]])
+        ranks = genes.rank_hidden_genes(build(knowledge), queries, causal, lambda case, gene: decoys[case], None)
+        return cases[["case", "gene"]].join(ranks)
+
+    for method in evaluation.methods(GeneRanker, selection):
+        evaluation.measure(method, selection, {"direction": TO_GENES}, run)
+    return evaluation.finish(f"Patients of {parsed.report.file}", selection)
+
+
+def _controls(evaluation: Evaluation, names: str | Sequence[str], size: int) -> list[genes.Control]:
+    listed = [name.strip() for text in ([names] if isinstance(names, str) else names) for name in text.split(",")]
+    places = matrices.places(evaluation.snapshot)
+    return [genes.Control(name, size, places, evaluation.seed) for name in listed]

@@ -1,0 +1,237 @@
+"""What the graph holds: list it, compare it, choose among it, delete it."""
+
+import json
+from typing import Any
+
+import pandas as pd
+
+from analytics.methods import METHODS
+from kg.api.operation import operation
+from kg.errors import KgError
+from kg.store import matrices, recovery
+from kg.store.catalog import Catalog, Selection, StoredNetwork, derived_network_name
+from kg.store.database import Transaction
+from kg.store.members import refresh_releases, set_members
+from kg.store.model import ANNOTATION, ASSOCIATION, TERM_PARENT
+from kg.store.networks import unpublish_network
+from kg.store.predictions import ALL_PHENOTYPES, inputs_of
+from kg.store.snapshot import Snapshot
+from kg.store.store import Store
+
+RUN_COLUMNS = [
+    "id",
+    "created",
+    "method",
+    "target",
+    "release",
+    "network",
+    "similarity",
+    "parameters",
+    "top",
+    "rows",
+    "live",
+]
+
+
+@operation
+def status(store: Store) -> pd.DataFrame:
+    """One row: how much the graph holds, and what a ranking uses by default."""
+    snapshot = store.snapshot()
+    catalog, remote = snapshot.catalog, store.database.remote
+    network, similarity = (catalog.default_network(kind) for kind in ("interactions", "similarity"))
+    annotated = catalog.annotations_as_of(None)
+    follows_release = similarity and similarity.release and annotated
+    row = {
+        "server": remote.public_uri if remote else store.database.server.bolt,
+        **snapshot.read("graph.counts")[0].data(),
+        "release": ", ".join(catalog.associations_as_of(None)) or None,
+        "network": network and network.name,
+        "similarity": derived_network_name(annotated.name)
+        if follows_release and annotated
+        else similarity and similarity.name,
+        "collections": ", ".join(catalog.collections) or None,
+        "format": catalog.settings.get("format"),
+    }
+    return pd.DataFrame([row])
+
+
+@operation
+def releases(store: Store) -> pd.DataFrame:
+    """Oldest first."""
+    catalog = store.snapshot().catalog
+    current = {*catalog.associations_as_of(None), getattr(catalog.annotations_as_of(None), "name", None)}
+    rows = [
+        (
+            one.name,
+            one.date,
+            one.source,
+            one.name in current,
+            one.associations,
+            one.annotations is not None,
+            one.checksum,
+        )
+        for one in catalog.releases.values()
+    ]
+    return pd.DataFrame(rows, columns=["name", "date", "source", "current", "associations", "annotations", "checksum"])
+
+
+@operation
+def diff_releases(store: Store, old: str, new: str) -> pd.DataFrame:
+    """The pairs `gained`, `lost` or `changed` between two releases.
+
+    A gained pair that a run from before `new` had predicted is `confirmed`, with the best `rank` that it had. One that
+    the old release knew for the disease's twin is only gained.
+    """
+    snapshot = store.snapshot()
+    catalog, stored = snapshot.catalog, snapshot.associations()
+    before, after = (_pairs(stored, catalog.release(name).name) for name in (old, new))
+    earlier = [run["id"] for run in _runs(snapshot) if _is_before(catalog, run, new)]
+    gene_ids, phenotype_ids = snapshot.nodes("Gene")["id"], snapshot.nodes("Phenotype")["id"]
+    known = matrices.known_pairs(snapshot, Selection((), None, str(old), current=False))
+    discoveries = [
+        [gene_ids[gene], phenotype_ids[at]] for gene, at in after.keys() - before.keys() if not known[at, gene]
+    ]
+    found = sorted(snapshot.read("predictions.of_pairs", pairs=discoveries, runs=earlier), key=lambda row: -row["rank"])
+    best = {(row["gene"], row["phenotype"]): (row["rank"], row["method"], row["run"]) for row in found}
+    rows = []
+    for gene, at in sorted(pair for pair in before.keys() | after.keys() if before.get(pair) != after.get(pair)):
+        prediction = best.get((gene_ids[gene], phenotype_ids[at]))
+        change = "lost" if (gene, at) not in after else "changed" if (gene, at) in before else "gained"
+        names = gene_ids[gene], snapshot.genes.label(gene), phenotype_ids[at], snapshot.phenotypes.label(at)
+        kind = (after.get((gene, at)) or before[gene, at])[0]
+        rows.append((change, *names, kind, prediction is not None, *(prediction or (None, None, None))))
+    columns = ["change", "gene", "symbol", "phenotype", "name", "kind", "confirmed", "rank", "method", "run"]
+    frame = pd.DataFrame(rows, columns=columns).astype({"rank": "Int64"})
+    return frame.sort_values(["rank", "change"], kind="stable", ignore_index=True)
+
+
+def _pairs(stored: dict[str, Any], release: str) -> dict[tuple[int, int], tuple[str, float]]:
+    columns = (
+        stored["gene"].tolist(),
+        stored["phenotype"].tolist(),
+        stored["kind"],
+        stored["weight"],
+        stored["releases"],
+    )
+    return {
+        (gene, at): (kind, weight)
+        for gene, at, kind, weight, holders in zip(*columns, strict=True)
+        if release in holders
+    }
+
+
+def _is_before(catalog: Catalog, run: dict[str, Any], release: str) -> bool:
+    made_on = catalog.releases.get(run.get("release", ""))
+    return run["target"] == ALL_PHENOTYPES and made_on is not None and made_on.order < catalog.release(release).order
+
+
+@operation
+def delete_release(store: Store, name: str) -> None:
+    """Remove a release's associations and annotations, and what is derived from them. Other releases stay whole."""
+    with store.writing() as snapshot:
+        catalog, release = snapshot.catalog, snapshot.catalog.release(name)
+        shared = any(other.ontology == release.ontology for other in catalog.releases.values() if other != release)
+
+        def write(transaction: Transaction) -> None:
+            set_members(transaction, ASSOCIATION, release.name, ())
+            if release.annotations:
+                set_members(transaction, ANNOTATION, release.name, ())
+                unpublish_network(transaction, "similarity", derived_network_name(release.name))
+            if release.ontology and not shared and len(catalog.hpo_versions()) > 1:
+                set_members(transaction, TERM_PARENT, release.ontology, ())
+                transaction.rows("graph.delete", {"label": "GenekgOntology"}, name=f"HP {release.ontology}")
+                transaction.rows("graph.delete_sources", name=f"HP {release.ontology}", kinds=["ontology"])
+            transaction.rows("graph.delete_release", name=release.name)
+            transaction.rows("graph.delete_sources", name=release.name, kinds=["associations", "annotations"])
+            refresh_releases(transaction)
+            transaction.rows("graph.publish", settings={})
+
+        store.database.write(write)
+        recovery.recover(store.database)
+
+
+@operation
+def networks(store: Store) -> pd.DataFrame:
+    """The gene and similarity networks, in the order of loading."""
+    catalog, defaults = store.snapshot().catalog, status(store).iloc[0]
+    rows = [
+        (one.name, kind, one.edges, one.release, one.name == defaults["network" if kind == "interactions" else kind])
+        for kind, stored in catalog.networks.items()
+        for one in stored.values()
+    ]
+    return pd.DataFrame(rows, columns=["name", "kind", "edges", "release", "default"]).astype({"edges": "Int64"})
+
+
+@operation
+def use_network(store: Store, name: str, kind: str | None = None) -> None:
+    """Make a network the default of its kind."""
+    with store.writing() as snapshot:
+        network = find_network(snapshot.catalog, name, kind)
+        store.database.run("graph.publish", settings={f"default_{network.kind}": network.name})
+
+
+@operation
+def delete_network(store: Store, name: str, kind: str | None = None) -> None:
+    with store.writing() as snapshot:
+        network = find_network(snapshot.catalog, name, kind)
+        if network.release:
+            raise KgError(f"{name} is computed from release {network.release}, and goes only when that is deleted.")
+
+        def write(transaction: Transaction) -> None:
+            unpublish_network(transaction, network.kind, network.name)
+            transaction.rows("graph.publish", settings={})
+
+        store.database.write(write)
+        recovery.recover(store.database)
+
+
+def find_network(catalog: Catalog, name: str, kind: str | None) -> StoredNetwork:
+    found = [
+        stored[name] for its_kind, stored in catalog.networks.items() if name in stored and kind in (None, its_kind)
+    ]
+    if len(found) > 1:
+        raise KgError(f"Two networks are named {name}: add --kind interactions or --kind similarity.")
+    if not found:
+        raise KgError(f"There is no network {name!r}: `kg networks list` shows them.")
+    return found[0]
+
+
+@operation
+def runs(store: Store) -> pd.DataFrame:
+    """The stored runs, oldest first. A run is `stale` if the inputs that it would have today differ from its own."""
+    snapshot = store.snapshot()
+    rows = [
+        {**run, "stale": run["status"] != "replaced" and _inputs_now(snapshot, run) != run["inputs"]}
+        for run in _runs(snapshot)
+    ]
+    return pd.DataFrame(rows, columns=[*RUN_COLUMNS, "status", "stale"]).astype({"rows": "Int64"})
+
+
+def _runs(snapshot: Snapshot) -> list[dict[str, Any]]:
+    return [row["run"] for row in snapshot.read("predictions.runs")]
+
+
+def _inputs_now(snapshot: Snapshot, run: dict[str, Any]) -> str | None:
+    """A live run stands for the current release, and a kept one for its own."""
+    then = json.loads(run["selection"])
+    try:
+        follows_release = snapshot.catalog.network("similarity", then["similarity"]).release
+        release = None if run["live"] else then["release"]
+        selection = snapshot.catalog.select(
+            dict(then["networks"]), None if follows_release else then["similarity"], release, then["all_kinds"]
+        )
+        return inputs_of(matrices.ready(snapshot, selection, METHODS[run["method"]], json.loads(run["parameters"])))
+    except (KgError, KeyError):  # an input is gone
+        return None
+
+
+@operation
+def delete_run(store: Store, run: str) -> None:
+    """Remove a run and the predictions that it still has."""
+    with store.writing() as snapshot:
+        if run not in [stored["id"] for stored in _runs(snapshot)]:
+            raise KgError(f"There is no run {run!r}: `kg runs list` shows them.")
+        store.database.write(
+            lambda transaction: recovery.plan(transaction, run, action="end run", remove_rows=True, remove_run=True)
+        )
+        recovery.recover(store.database)

@@ -1,0 +1,105 @@
+"""Loads that describe genes and phenotypes. Each is one transaction, and returns its report."""
+
+from collections.abc import Callable
+
+import pandas as pd
+
+from kg.api.load_record import Load, checked_date
+from kg.api.operation import File, operation, source_of
+from kg.store.database import Transaction
+from kg.store.genes import gene_changes
+from kg.store.members import refresh_known
+from kg.store.nodes import NodeChanges
+from kg.store.store import Store
+from loaders.genes import read_genes
+from loaders.mappings import read_mappings
+from loaders.phenotypes import read_phenotypes
+from loaders.positions import read_positions
+from loaders.report import Parsed
+
+
+@operation
+def load_genes(store: Store, file: File, *, date: str | None = None) -> pd.DataFrame:
+    """Add genes, and rename those that the graph has. Of two tables, the one with the later `date` decides."""
+    with store.writing() as snapshot:
+        load = Load(snapshot, "genes", source_of(file), options=(checked_date(date),))
+        parsed = read_genes(load.source)
+        return _publish(load, parsed, gene_changes(snapshot, parsed.frame, checked_date(date) or parsed.date))
+
+
+@operation
+def load_phenotypes(store: Store, file: File) -> pd.DataFrame:
+    """Add phenotypes, and name those that the graph has."""
+    with store.writing() as snapshot:
+        load = Load(snapshot, "phenotypes", source_of(file))
+        parsed = read_phenotypes(load.source)
+        changes = NodeChanges(snapshot, "Phenotype").name(parsed.frame["id"], parsed.frame["name"], overwrite=True)
+        return _publish(load, parsed, changes)
+
+
+@operation
+def load_positions(store: Store, file: File) -> pd.DataFrame:
+    """Give genes their chromosome, start and end."""
+    with store.writing() as snapshot:
+        load = Load(snapshot, "positions", source_of(file))
+        parsed, changes = read_positions(load.source, snapshot.genes), NodeChanges(snapshot, "Gene")
+        for gene, chromosome, start, end in parsed.frame.to_numpy().tolist():
+            changes.set(gene, {"chromosome": chromosome, "start": start, "end": end})
+        return _publish(load, parsed, changes)
+
+
+@operation
+def load_mappings(store: Store, file: File) -> pd.DataFrame:
+    """Teach the graph other ids: Mondo's, which join twin diseases, or STRING's, OMIM's and HPRD's for genes."""
+    with store.writing() as snapshot:
+        load = Load(snapshot, "mappings", source_of(file))
+        parsed = read_mappings(load.source, snapshot.genes)
+        return _mondo(load, parsed) if "mondo" in parsed.frame else _gene_ids(load, parsed)
+
+
+def _gene_ids(load: Load, parsed: Parsed) -> pd.DataFrame:
+    changes = NodeChanges(load.snapshot, "Gene")
+    owners = dict(zip(parsed.frame["xref"], parsed.frame["id"], strict=True))
+    added: dict[str, list[str]] = {}
+    for gene, xref in parsed.frame.to_numpy().tolist():
+        added.setdefault(gene, []).append(xref)
+    table = load.snapshot.nodes("Gene")
+    for gene, joined, hprd in zip(table["id"], table["xrefs"], table["hprd"], strict=True):
+        # An id that this file gives to another gene must not stay behind and become ambiguous.
+        kept = [
+            xref for xref in (joined.split("|") if joined else []) if xref not in owners or xref in added.get(gene, ())
+        ]
+        new = added.get(gene, [])
+        hprd = hprd or next((xref.removeprefix("HPRD:") for xref in new if xref.startswith("HPRD:")), None)
+        changes.set(
+            gene, {"hprd": hprd, "xrefs": [xref for xref in dict.fromkeys(kept + new) if xref != f"HPRD:{hprd}"]}
+        )
+    return _publish(load, parsed, changes)
+
+
+def _mondo(load: Load, parsed: Parsed) -> pd.DataFrame:
+    """The whole mapping is kept, for the phenotypes of later loads."""
+    changes, stored = NodeChanges(load.snapshot, "Phenotype"), load.snapshot.mondo()
+    mapping = {**stored, **dict(parsed.frame.to_numpy().tolist())}
+    for phenotype, mondo in mapping.items():
+        if phenotype in changes:
+            changes.set(phenotype, {"mondo": mondo})
+
+    def keep_mapping(transaction: Transaction) -> None:
+        lists = {"ids": list(mapping), "mondo": list(mapping.values())}
+        transaction.rows("graph.save", {"label": "GenekgMapping"}, name="mondo", properties=lists)
+        refresh_known(transaction)
+
+    return _publish(load, parsed, changes, keep_mapping)
+
+
+def _publish(
+    load: Load, parsed: Parsed, changes: NodeChanges, then: Callable[[Transaction], None] = lambda transaction: None
+) -> pd.DataFrame:
+    def write(transaction: Transaction) -> None:
+        changes.write(transaction)
+        then(transaction)
+
+    if changed := bool(changes) or not load.was_done:
+        load.publish(parsed, write)
+    return load.report(parsed, changed)

@@ -1,0 +1,50 @@
+"""What every verb shares: one kind of error, and a fresh start if a load is published under it."""
+
+import os
+from collections.abc import Callable, Iterator
+from functools import wraps
+from pathlib import Path
+from typing import Any, Concatenate, ParamSpec, TypeAlias, TypeVar
+
+from neo4j.exceptions import DriverError, Neo4jError
+
+from analytics.knowledge import AnalysisError
+from kg.errors import KgError
+from kg.store.snapshot import GraphChanged
+from kg.store.store import Store
+from loaders.report import InputError
+from loaders.source import Source
+
+P = ParamSpec("P")
+R = TypeVar("R")
+File: TypeAlias = str | os.PathLike[str] | Source
+ATTEMPTS = 20
+
+
+def operation(verb: Callable[Concatenate[Store, P], R]) -> Callable[Concatenate[Store, P], R]:
+    @wraps(verb)
+    def run(store: Store, /, *arguments: Any, **options: Any) -> R:
+        arguments = tuple(map(_repeatable, arguments))
+        options = {name: _repeatable(value) for name, value in options.items()}
+        for _ in range(ATTEMPTS):
+            try:
+                return verb(store, *arguments, **options)
+            except GraphChanged:
+                continue
+            except (InputError, AnalysisError) as error:
+                raise KgError(str(error)) from None
+            except (Neo4jError, DriverError) as error:
+                raise store.database.explain(error) from error
+            except OSError as error:
+                raise KgError.from_os_error(error) from error
+        raise KgError("The graph keeps changing: try again when the loads have finished.")
+
+    return run
+
+
+def source_of(file: File) -> Source:
+    return file if isinstance(file, Source) else Source(Path(file).expanduser())
+
+
+def _repeatable(value: Any) -> Any:
+    return list(value) if isinstance(value, Iterator) else value

@@ -1,0 +1,172 @@
+"""A phenotype, or a patient's symptoms → genes."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from analytics.arrays import Array, scaled
+from analytics.knowledge import Knowledge, Queries
+from analytics.methods import GeneRanker
+from analytics.ranks import best_first
+from analytics.terms import Annotations
+from kg.api.choices import checked_top, choose_method
+from kg.api.operation import File, operation
+from kg.api.queries import (
+    Feedback,
+    Genes,
+    find_phenotype,
+    in_network,
+    phenotype_position,
+    read_sets,
+    read_symptoms,
+    term_rows,
+)
+from kg.errors import KgError, NoEvidenceError
+from kg.store import matrices
+from kg.store.catalog import Networks, Selection
+from kg.store.snapshot import Snapshot
+from kg.store.store import Store
+from loaders.patients import Symptoms
+from loaders.positions import parse_region
+from loaders.source import Source
+
+LISTED_TERMS = 4
+
+
+@operation
+def rank_genes(
+    store: Store,
+    phenotype: str | int | None = None,
+    *,
+    terms: str | Iterable[str] | None = None,
+    excluded: str | Iterable[str] | None = None,
+    phenopacket: File | None = None,
+    candidates: File | Genes = None,
+    region: str | None = None,
+    method: str | None = None,
+    network: Networks = None,
+    similarity: str | None = None,
+    release: str | None = None,
+    all_kinds: bool = False,
+    top: int | None = None,
+    **parameters: float | None,
+) -> pd.DataFrame:
+    """The genes that may cause a disease, or a patient's HPO `terms`, best first.
+
+    `candidates` (a file or a list) and `region` narrow the genes ranked. For symptoms, `known` marks a gene that is
+    known for a matching disease, which `disease` names along with the `terms` that match.
+    """
+    snapshot, feedback = store.snapshot(), Feedback()
+    selection = snapshot.catalog.select(network, similarity, release, all_kinds)
+    ranker = matrices.ready(
+        snapshot, selection, choose_method(snapshot, selection, method, GeneRanker, parameters), parameters
+    )
+    knowledge = ranker.knowledge
+    query, subject = gene_query(
+        snapshot, selection, ranker, phenotype, read_symptoms(terms, excluded, phenopacket), feedback
+    )
+    pool = _pool(snapshot, knowledge, candidates, region, feedback)
+    scores = scored(ranker, query, subject)
+    genes = pool[best_first(scores[pool], checked_top(top))]
+    positions = [snapshot.genes.position[knowledge.genes[gene]] for gene in genes]
+    columns: dict[str, Any] = {
+        "rank": np.arange(1, len(genes) + 1),
+        "id": [knowledge.genes[gene] for gene in genes],
+        "name": [snapshot.genes.label(position) for position in positions],
+        "score": scores[genes],
+    }
+    if query.present is None:
+        columns["known"] = np.isin(
+            positions, matrices.known_pairs(snapshot, selection)[[snapshot.phenotypes.position[subject]]].indices
+        )
+    else:
+        columns |= _matches(snapshot, matrices.annotations_of(snapshot, selection, ranker), ranker, query, genes)
+    columns |= ranker.describe(query, genes)
+    return feedback.attach(pd.DataFrame(columns), **matrices.described(ranker, selection), query=subject)
+
+
+def gene_query(
+    snapshot: Snapshot,
+    selection: Selection,
+    ranker: GeneRanker,
+    phenotype: str | int | None,
+    symptoms: Symptoms,
+    feedback: Feedback,
+) -> tuple[Queries, str]:
+    """The query, and what to call it."""
+    if (phenotype is None) == (not symptoms.present) or (phenotype is not None and symptoms.excluded):
+        raise KgError("Give either a phenotype, or a patient's symptoms (--terms or --phenopacket).")
+    if phenotype is not None:
+        found = find_phenotype(snapshot, phenotype, feedback)
+        return ranker.knowledge.queries(np.array([phenotype_position(ranker.knowledge, found)])), found
+    annotations = matrices.annotations_of(snapshot, selection, ranker)
+    rows, fates = term_rows(snapshot, [symptoms.present, symptoms.excluded])
+    feedback.tell(fates)
+    if not rows[[0]].nnz:
+        raise KgError(f"None of the terms can be used ({'; '.join(map(str, fates[:3]))}).")
+    if len(both := np.intersect1d(rows[[0]].indices, rows[[1]].indices)):
+        raise KgError(f"{snapshot.terms.terms['id'][both[0]]} is given as both present and excluded: keep one.")
+    return annotations.queries(rows[[0]], rows[[1]]), "these terms"
+
+
+def scored(ranker: GeneRanker, query: Queries, subject: str) -> Array:
+    scores = ranker.score_genes(query)[:, 0]
+    if np.isnan(scores[0]):
+        raise NoEvidenceError(
+            f"There is no evidence for {subject}, so no ranking: no similar phenotype has a known gene."
+        )
+    return scores
+
+
+def _pool(snapshot: Snapshot, knowledge: Knowledge, candidates: Any, region: str | None, feedback: Feedback) -> Array:
+    """The positions of the genes to rank."""
+    wanted = np.ones(len(knowledge.genes), bool)
+    if candidates is not None:
+        names_file = isinstance(candidates, str) and (
+            "/" in candidates or (len(candidates) < 200 and Path(candidates).is_file())
+        )
+        is_file = names_file or isinstance(candidates, os.PathLike | Source)
+        sets = read_sets(snapshot, feedback, None if is_file else candidates, candidates if is_file else None)
+        wanted[:] = False
+        wanted[
+            [knowledge.gene_position[gene] for found in in_network(sets, knowledge, feedback) for gene in found.weights]
+        ] = True
+    if region is not None:
+        chromosome, start, end = parse_region(region)
+        places = matrices.places(snapshot)
+        if not places:
+            raise KgError("A region needs the genes' positions: load them with `kg load positions`.")
+        inside = {
+            gene for gene, place in places.items() if place[0] == chromosome and place[1] <= end and place[2] >= start
+        }
+        wanted &= np.array([gene in inside for gene in knowledge.genes])
+        if not wanted.any():
+            raise KgError(f"None of the genes that can be ranked lies in {region}.")
+    return np.flatnonzero(wanted)
+
+
+def _matches(
+    snapshot: Snapshot, annotations: Annotations, ranker: GeneRanker, query: Queries, genes: Array
+) -> dict[str, Any]:
+    """Each gene's best matching disease, and the most telling of the patient's terms that the disease shares."""
+    assert query.present is not None
+    knowledge, given = ranker.knowledge, query.present.T.tocsr().indices
+    matches = scaled(knowledge.associations[genes], columns=ranker.matches(query))
+    known, best = matches.max(axis=1).toarray() > 0, matches.argmax(axis=1)
+    described = iter(annotations.shared(given, best[known]))
+    ids = [knowledge.phenotypes[at] if has_match else "" for at, has_match in zip(best, known, strict=True)]
+    return {
+        "known": known,
+        "disease_id": ids,
+        "disease": [
+            phenotype and snapshot.phenotypes.label(snapshot.phenotypes.position[phenotype]) for phenotype in ids
+        ],
+        "terms": [
+            "; ".join(map(snapshot.terms.label, next(described)[:LISTED_TERMS])) if has_match else ""
+            for has_match in known
+        ],
+    }

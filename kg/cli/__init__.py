@@ -1,0 +1,1 @@
+"""The `kg` command: a thin layer over the Python API, with a module per group."""

@@ -1,0 +1,67 @@
+"""Options and output that commands share."""
+
+import json
+import sys
+from enum import StrEnum
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from kg import output
+from kg.errors import KgError
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+class Format(StrEnum):
+    table = "table"
+    tsv = "tsv"
+    json = "json"
+
+
+FormatOption = Annotated[Format, typer.Option("--format", case_sensitive=False, help="How to print the result.")]
+Yes = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask.")]
+
+
+def group(**settings: Any) -> typer.Typer:
+    return typer.Typer(**{"no_args_is_help": True, "rich_markup_mode": None, **settings})
+
+
+def show(frame: "pd.DataFrame", form: str) -> None:
+    show_rows(output.records(frame), list(frame.columns), form)
+
+
+def show_rows(rows: list[dict[str, Any]], columns: list[str], form: str) -> None:
+    if form == Format.json:
+        print("[" + ",\n ".join(json.dumps(row, default=str) for row in rows) + "]")
+    elif form == Format.tsv:
+        output.write_tsv_rows(rows, columns, sys.stdout)
+    else:
+        output.write_table(rows, columns, sys.stdout)
+
+
+def show_one(row: dict[str, Any], form: str) -> None:
+    """A single row, which reads better downwards."""
+    if form != Format.table:
+        return show_rows([row], list(row), form)
+    for name, value in row.items():
+        print(
+            f"{name:<{max(map(len, row))}}  {f'{value:,}' if type(value) is int and name != 'pid' else output.readable(value)}".rstrip()
+        )
+    return None
+
+
+def say(text: str) -> None:
+    print(output.printable(text), file=sys.stderr)
+
+
+def confirm(what: str, yes: bool) -> None:
+    """Say what will be removed, and go on only with the user's consent."""
+    say(what)
+    try:
+        agreed = yes or typer.confirm("Go on?", err=True)
+    except typer.Abort:
+        agreed = False
+    if not agreed:
+        raise KgError("Nothing was changed: answer y, or add --yes.")

@@ -1,0 +1,70 @@
+"""kg evaluate."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import pandas as pd
+import typer
+
+import kg
+from analytics.methods import GeneRanker, Method, PhenotypeRanker
+from kg.cli.common import Format, FormatOption, group, show
+from kg.cli.options import scoring
+from kg.output import with_intervals
+
+SHARED = ("network", "similarity", "all_kinds", "grid", "seed", "ranks", "report")
+
+evaluate = group()
+
+
+@evaluate.command()
+@scoring(PhenotypeRanker, "release", *SHARED, several_methods=True)
+def leave_one_out(form: FormatOption = Format.table, **options: Any) -> None:
+    """Gene set → phenotype: query each disease with its genes, their associations removed."""
+    with kg.connect() as graph:
+        _show(graph.leave_one_out(**options), form)
+
+
+@evaluate.command()
+@scoring(GeneRanker, "release", "control", "control_size", *SHARED, several_methods=True)
+def cross_validate(
+    folds: Annotated[int, typer.Option(help="How many folds.")] = 10,
+    noise: Annotated[
+        float, typer.Option(help="Also measure with Gaussian noise of this deviation on both networks.")
+    ] = 0.0,
+    rank_known: Annotated[
+        bool, typer.Option("--rank-known", help="Let the disease's other known genes compete.")
+    ] = False,
+    form: FormatOption = Format.table,
+    **options: Any,
+) -> None:
+    """Phenotype → gene: hide a fold of the associations at a time."""
+    with kg.connect() as graph:
+        _show(graph.cross_validate(folds=folds, noise=noise, rank_known=rank_known, **options), form)
+
+
+@evaluate.command()
+@scoring(Method, "control", "control_size", *SHARED, several_methods=True)
+def time_split(
+    old: str,
+    new: str,
+    direction: Annotated[str | None, typer.Option(help="What is ranked: phenotypes or genes. Default: both.")] = None,
+    all_phenotypes: Annotated[bool, typer.Option("--all-phenotypes", help="Orphanet's pairs are cases too.")] = False,
+    form: FormatOption = Format.table,
+    **options: Any,
+) -> None:
+    """Both directions: know only release OLD, and find what NEW added."""
+    with kg.connect() as graph:
+        _show(graph.time_split(old, new, direction=direction, all_phenotypes=all_phenotypes, **options), form)
+
+
+@evaluate.command()
+@scoring(GeneRanker, "release", *SHARED, several_methods=True)
+def cases(file: Path, form: FormatOption = Format.table, **options: Any) -> None:
+    """Patients: a table with case_id, causal_entrez, hpo_terms and optionally decoy_entrez."""
+    with kg.connect() as graph:
+        _show(graph.evaluate_cases(file, **options), form)
+
+
+def _show(summary: pd.DataFrame, form: Format) -> None:
+    show(with_intervals(summary) if form == Format.table else summary, form)

@@ -1,0 +1,93 @@
+"""kg status, kg releases, kg networks, kg runs."""
+
+from typing import Annotated
+
+import typer
+
+import kg
+from kg.cli.common import Format, FormatOption, Yes, confirm, group, say, show, show_one
+from kg.errors import KgError
+from kg.output import records
+
+Kind = Annotated[str | None, typer.Option(help="interactions or similarity, where both have this name.")]
+
+
+def status(form: FormatOption = Format.table) -> None:
+    with kg.connect() as graph:
+        show_one(records(graph.status())[0], form)
+
+
+def _listing_group(verb: str) -> typer.Typer:
+    """A group whose `list` also runs when no command is given."""
+    commands = group(no_args_is_help=False)
+
+    def show_all(context: typer.Context, form: FormatOption = Format.table) -> None:
+        if context.invoked_subcommand is None:
+            with kg.connect() as graph:
+                show(getattr(graph, verb)(), form)
+
+    commands.callback(invoke_without_command=True)(show_all)
+    commands.command("list", help=f"List the {verb}.")(show_all)
+    return commands
+
+
+releases, networks, runs = map(_listing_group, ("releases", "networks", "runs"))
+
+
+@releases.command()
+def diff(old: str, new: str, form: FormatOption = Format.table) -> None:
+    """The associations gained and lost, and the stored predictions that NEW confirmed."""
+    with kg.connect() as graph:
+        changes = graph.diff_releases(old, new)
+    counts = ", ".join(f"{(changes['change'] == change).sum():,} {change}" for change in ("gained", "lost", "changed"))
+    say(f"{counts}; {changes['confirmed'].sum():,} confirm a stored prediction")
+    show(changes, form)
+
+
+@releases.command("delete")
+def delete_release(name: str, yes: Yes = False) -> None:
+    """Delete a release, and what is derived from it."""
+    with kg.connect() as graph:
+        release = _row(records(graph.releases()), "name", name, "release")
+        derived = ", its annotations and their similarity network" if release["annotations"] else ""
+        confirm(
+            f"This deletes release {name}: its {release['associations']:,} associations{derived}. Other releases stay.",
+            yes,
+        )
+        graph.delete_release(name)
+
+
+@networks.command()
+def use(name: str, kind: Kind = None) -> None:
+    """Make a network the default of its kind."""
+    with kg.connect() as graph:
+        graph.use_network(name, kind)
+
+
+@networks.command("delete")
+def delete_network(name: str, kind: Kind = None, yes: Yes = False) -> None:
+    """Delete a network's edges."""
+    with kg.connect() as graph:
+        network = _row(
+            [row for row in records(graph.networks()) if kind in (None, row["kind"])], "name", name, "network"
+        )
+        confirm(f"This deletes the network {name} and all its edges ({network['edges'] or 0:,} as loaded).", yes)
+        graph.delete_network(name, kind)
+
+
+@runs.command("delete")
+def delete_run(run: Annotated[str, typer.Argument(metavar="ID")], yes: Yes = False) -> None:
+    """Delete a run and its predictions."""
+    with kg.connect() as graph:
+        found = _row(records(graph.runs()), "id", run, "run")
+        confirm(
+            f"This deletes the {found['method']} run {run} for {found['target']}, and the predictions that it still has.",
+            yes,
+        )
+        graph.delete_run(run)
+
+
+def _row(rows: list[dict[str, object]], key: str, value: str, what: str) -> dict[str, object]:
+    if (row := next((row for row in rows if row[key] == value), None)) is None:
+        raise KgError(f"There is no {what} {value!r}: `kg {what}s list` shows them.")
+    return row

@@ -1,0 +1,98 @@
+"""kg rank, kg predict."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import pandas as pd
+import typer
+
+import kg
+from analytics.methods import GeneRanker, PhenotypeRanker
+from kg.cli.common import Format, FormatOption, group, say, show, show_one
+from kg.cli.options import GENE_SET, SELECTION, SYMPTOMS, scoring
+from kg.output import records, write_tsv
+from kg.store.functions import MAX_SIZE, MIN_SIZE
+
+GenesArgument = Annotated[
+    list[str] | None, typer.Argument(metavar="[GENE]...", help="Symbols, aliases or ids.", show_default=False)
+]
+IdsOption = Annotated[Path | None, typer.Option(help="Write what became of each id to this TSV file.")]
+FILTERS = ("top", "threshold", "hide_known", "significance", "max_fdr")
+
+rank = group()
+
+
+@rank.command()
+@scoring(PhenotypeRanker, *GENE_SET, *SELECTION, *FILTERS, "keep")
+def phenotypes(
+    genes: GenesArgument = None,
+    save: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Store the set and its ranking in the graph.")
+    ] = None,
+    ids: IdsOption = None,
+    form: FormatOption = Format.table,
+    **options: Any,
+) -> None:
+    """Which diseases does this gene set point to?"""
+    with kg.connect() as graph:
+        show_ranking(graph.rank_phenotypes(genes, save=save, **options), form, ids)
+
+
+@rank.command()
+@scoring(GeneRanker, *SYMPTOMS, *SELECTION, "top")
+def genes(
+    phenotype: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[PHENOTYPE]", help="An OMIM or ORPHA id, or a name.", show_default=False),
+    ] = None,
+    candidates: Annotated[Path | None, typer.Option(help="Rank only the genes in this file.")] = None,
+    region: Annotated[str | None, typer.Option(help="Rank only the genes in a region, such as chr17:41M-44M.")] = None,
+    ids: IdsOption = None,
+    form: FormatOption = Format.table,
+    **options: Any,
+) -> None:
+    """Which genes may cause this disease, or these symptoms?"""
+    with kg.connect() as graph:
+        show_ranking(
+            graph.rank_genes(" ".join(phenotype or ()) or None, candidates=candidates, region=region, **options),
+            form,
+            ids,
+        )
+
+
+@rank.command()
+@scoring(PhenotypeRanker, *GENE_SET, "collection", "network", *FILTERS)
+def functions(
+    genes: GenesArgument = None,
+    min_size: Annotated[int, typer.Option(help="The fewest genes that a function may have.")] = MIN_SIZE,
+    max_size: Annotated[int, typer.Option(help="The most.")] = MAX_SIZE,
+    ids: IdsOption = None,
+    form: FormatOption = Format.table,
+    **options: Any,
+) -> None:
+    """Which GO terms or pathways does this gene set point to?"""
+    with kg.connect() as graph:
+        show_ranking(graph.rank_functions(genes, min_size=min_size, max_size=max_size, **options), form, ids)
+
+
+@scoring(GeneRanker, *SELECTION, "keep")
+def predict(
+    top: Annotated[int, typer.Option(help="How many genes to store for each phenotype (0: all).")] = 100,
+    form: FormatOption = Format.table,
+    **options: Any,
+) -> None:
+    with kg.connect() as graph:
+        show_one(records(graph.predict(top=top, **options))[0], form)
+
+
+def show_ranking(frame: pd.DataFrame, form: str = Format.table, ids: Path | None = None) -> None:
+    if ids:
+        with ids.open("w", encoding="utf-8", newline="") as file:
+            write_tsv(pd.DataFrame(frame.attrs["ids"]), file)
+    made_with = (
+        f"{name} {frame.attrs[name]}"
+        for name in ("method", "network", "similarity", "release", "run")
+        if frame.attrs.get(name)
+    )
+    say(f"With {', '.join(made_with)}:")
+    show(frame, form)

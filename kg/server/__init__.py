@@ -1,0 +1,1 @@
+"""The local Neo4j server: getting it, configuring it, running it."""

@@ -1,0 +1,56 @@
+"""Dump the local server's whole database to a file, and load one back."""
+
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from kg.errors import KgError
+from kg.home import replacing
+from kg.progress import step
+from kg.server.local import LocalServer
+
+
+def backup(server: LocalServer, target: Path) -> None:
+    if not server.data.exists():
+        raise KgError(f"There is no graph in {server.home} to back up.")
+    with server.locked(), _scratch(server) as scratch, replacing(target) as temporary:
+        server.start()  # a dump needs a clean shutdown, and only a running server can recover from a crash
+        server.stop()
+        try:
+            with step("Writing the backup"):
+                server.admin("database", "dump", "neo4j", f"--to-path={scratch}", failure="The backup failed")
+                shutil.copyfile(scratch / "neo4j.dump", temporary)
+        finally:
+            server.start()
+
+
+def restore(server: LocalServer, source: Path) -> None:
+    """Unpack beside the live data, so that a bad or interrupted restore leaves the graph as it was."""
+    with server.locked(), _scratch(server) as scratch:
+        shutil.copyfile(source, scratch / "neo4j.dump")
+        if not (server.folder / "conf").exists():
+            server.prepare()
+        (scratch / "neo4j.conf").write_text(f"server.directories.data={scratch.name}/data\n")
+        (scratch / "data/databases").mkdir(parents=True)
+        with step("Unpacking the backup"):
+            server.admin(
+                *("database", "load", "neo4j", f"--from-path={scratch}"),
+                f"--additional-config={scratch / 'neo4j.conf'}",
+                failure=f"{source} is not a whole backup, so the graph is unchanged",
+            )
+        server.stop()
+        server.adopt_restored_data()
+        (scratch / "data").rename(server.restored_data)
+        server.start()
+
+
+@contextmanager
+def _scratch(server: LocalServer) -> Iterator[Path]:
+    folder = server.folder / "scratch"
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir(parents=True)
+    try:
+        yield folder
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)

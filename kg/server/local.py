@@ -1,0 +1,251 @@
+"""One home's Neo4j process."""
+
+import json
+import os
+import secrets
+import shutil
+import socket
+import subprocess
+import time
+import zipfile
+from contextlib import suppress
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import psutil
+
+from kg.errors import ServerError
+from kg.home import replacing
+from kg.progress import step
+from kg.server.settings import HEAP, local_settings
+
+USERNAME = "neo4j"
+ENTRY_POINT = "org.neo4j.server.CommunityEntryPoint"
+JVM_OPTIONS = (
+    "-XX:+UseParallelGC",
+    "-XX:+ExitOnOutOfMemoryError",
+    *(f"--add-opens=java.base/{package}=ALL-UNNAMED" for package in ("java.nio", "java.io", "sun.nio.ch")),
+)
+START_SECONDS = 300
+STOP_SECONDS = 120
+
+
+@dataclass(frozen=True)
+class Record:
+    """What the last start wrote down. The ports are kept, so that bookmarks of Browser stay valid."""
+
+    bolt_port: int = 0
+    http_port: int = 0
+    pid: int = 0  # set once the server answers
+
+
+class LocalServer:
+    def __init__(self, home: Path) -> None:
+        self.home = home
+        self.folder = home / "neo4j"
+        self.data = self.folder / "data"
+        self.restored_data = self.folder / "data.restored"
+
+    @property
+    def bolt(self) -> str:
+        return f"bolt://127.0.0.1:{self._record().bolt_port}"
+
+    @property
+    def browser(self) -> str:
+        return f"http://localhost:{self._record().http_port}/browser/"
+
+    def password(self) -> str:
+        file = self.home / "password"
+        if not file.exists():
+            with self.locked():
+                if not file.exists():
+                    with replacing(file) as temporary:
+                        temporary.write_text(secrets.token_hex(16))
+        return file.read_text().strip()
+
+    def status(self) -> dict[str, Any]:
+        process = self._process()
+        if process is None:
+            return {"running": False, "pid": None, "bolt": None, "browser": None}
+        return {"running": True, "pid": process.pid, "bolt": self.bolt, "browser": self.browser}
+
+    def locked(self) -> Any:
+        """Held while the server is started or stopped, or its files are touched. Re-entrant."""
+        from filelock import FileLock
+
+        return FileLock(self.home / "server.lock", is_singleton=True)
+
+    def start(self) -> None:
+        """Return once the server answers, starting it if need be."""
+        if self._is_server(self._record().pid):
+            return
+        with self.locked():
+            if self._is_server(self._record().pid):
+                return
+            with step("Starting Neo4j"):
+                for _ in range(3):
+                    if self._answers(self._process() or self._launch()):
+                        return
+                    if "already in use" not in self._output():  # else a port was taken meanwhile: pick again
+                        break
+        cause = "the disk is full" if "No space left" in self._output() else "it exited"
+        raise ServerError(f"Neo4j did not start ({cause}): see {self.folder / 'console.log'}.")
+
+    def stop(self) -> None:
+        with self.locked():
+            process = self._process()
+            if process is None:
+                return
+            self._write(replace(self._record(), pid=0))
+            with suppress(psutil.NoSuchProcess):
+                process.terminate()
+                deadline = time.monotonic() + STOP_SECONDS
+                while not _has_ended(process):
+                    if time.monotonic() > deadline:
+                        process.kill()  # safe: Neo4j replays its transaction log at the next start
+                    time.sleep(0.05)
+
+    def admin(self, *arguments: str, failure: str) -> None:
+        """Run neo4j-admin. Its arguments go through a private file, which keeps a password out of `ps`."""
+        words = ("org.neo4j.cli.AdminTool", *arguments)
+        with replacing(self.folder / "admin.args") as file:
+            file.write_text("\n".join(json.dumps(word, ensure_ascii=False) for word in words), encoding="utf-8")
+        try:
+            result = subprocess.run(
+                [*self._java(), "@admin.args"], cwd=self.folder, env=self._environment(), capture_output=True
+            )
+        finally:
+            (self.folder / "admin.args").unlink()
+        if result.returncode:
+            lines = (result.stderr or result.stdout).decode(errors="replace").strip().splitlines()
+            reasons = [line for line in lines if "--verbose" not in line] or ["no reason given"]
+            raise ServerError(f"{failure} ({reasons[-1].strip()[:200]}).")
+
+    def prepare(self) -> Record:
+        """Lay out the folder and its configuration, on ports that are free now."""
+        for name in ("conf", "web", "lib"):
+            (self.folder / name).mkdir(parents=True, exist_ok=True)
+        self.folder.chmod(0o700)
+        last = self._record()
+        record = Record(*_free_ports(last.bolt_port, last.http_port))
+        settings = local_settings(record.bolt_port, record.http_port)
+        (self.folder / "conf/neo4j.conf").write_text("".join(f"{key}={value}\n" for key, value in settings.items()))
+        self._write(record)
+        self.adopt_restored_data()
+        return record
+
+    def adopt_restored_data(self) -> None:
+        """Finish a restore. Its one decisive step was to name the new folder, so a killed one ends here too."""
+        if self.restored_data.exists():
+            shutil.rmtree(self.data, ignore_errors=True)
+            shutil.rmtree(self.home / "cache", ignore_errors=True)
+            self.restored_data.rename(self.data)
+
+    def _launch(self) -> psutil.Process:
+        self.prepare()
+        self._add_guide_to_browser()
+        initialised = self.data / "password-set"
+        if not initialised.exists():
+            (self.data / "dbms/auth.ini").unlink(missing_ok=True)
+            self.admin("dbms", "set-initial-password", self.password(), failure="Could not set Neo4j's password")
+            initialised.touch()
+        command = [*self._java(), ENTRY_POINT, self._home_argument(), "--config-dir=conf", "--console-mode"]
+        with (self.folder / "console.log").open("wb") as output:
+            return psutil.Popen(
+                command,
+                cwd=self.folder,
+                env=self._environment(),
+                stdin=subprocess.DEVNULL,
+                stdout=output,
+                stderr=output,
+                start_new_session=True,  # Ctrl-C in the command's terminal must not reach the server
+            )
+
+    def _answers(self, process: psutil.Process) -> bool:
+        deadline = time.monotonic() + START_SECONDS
+        while not _has_ended(process):
+            if "Started." in self._output():
+                self._write(replace(self._record(), pid=process.pid))
+                return "Stopping..." not in self._output() or self._restart_after_stop()
+            if time.monotonic() > deadline:
+                raise ServerError(f"Neo4j is taking too long to start: see {self.folder / 'console.log'}.")
+            time.sleep(0.05)
+        return False
+
+    def _restart_after_stop(self) -> bool:
+        """A killed `kg db stop` left the server on its way down."""
+        self.stop()
+        return self._answers(self._launch())
+
+    def _add_guide_to_browser(self) -> None:
+        """Neo4j serves only what is inside Browser's own jar, so the home has its own copy."""
+        from cypher.guide import browser_files
+        from kg.server.jars import neo4j_folder
+
+        with replacing(self.folder / "lib/browser.jar") as jar:
+            shutil.copyfile(next((neo4j_folder() / "browser").glob("*.jar")), jar)
+            with zipfile.ZipFile(jar, "a") as archive:
+                for name, text in browser_files().items():
+                    archive.writestr(f"browser/genekg/{name}", text)
+
+    def _java(self) -> list[str]:
+        from kg.server.jars import neo4j_folder
+        from kg.server.java import find_java
+
+        classpath = os.pathsep.join(str(folder / "lib/*") for folder in (neo4j_folder(), self.folder))
+        return [find_java(), f"-Xmx{os.environ.get('KG_HEAP', HEAP)}", *JVM_OPTIONS, "-cp", classpath]
+
+    def _environment(self) -> dict[str, str]:
+        inherited = {key: value for key, value in os.environ.items() if not key.startswith(("NEO4J_", "OMIM_"))}
+        # Java reads paths in the locale's encoding, and the C locale has no accents.
+        return {**inherited, "NEO4J_HOME": str(self.folder), "LC_ALL": "C.UTF-8"}
+
+    def _output(self) -> str:
+        return (self.folder / "console.log").read_text(errors="replace")
+
+    def _home_argument(self) -> str:
+        return f"--home-dir={self.folder}"
+
+    def _is_server(self, pid: int) -> bool:
+        """Process ids are reused, so only the command line tells that this one is ours."""
+        try:
+            return pid > 0 and {ENTRY_POINT, self._home_argument()} <= set(psutil.Process(pid).cmdline())
+        except psutil.Error:
+            return False
+
+    def _process(self) -> psutil.Process | None:
+        # A command that was killed while starting the server recorded no pid.
+        pid = next(filter(self._is_server, (self._record().pid, *psutil.pids())), None)
+        return psutil.Process(pid) if pid else None
+
+    def _record(self) -> Record:
+        try:
+            return Record(**json.loads((self.home / "server.json").read_text()))
+        except (FileNotFoundError, ValueError, TypeError):
+            return Record()
+
+    def _write(self, record: Record) -> None:
+        with replacing(self.home / "server.json") as file:
+            file.write_text(json.dumps(asdict(record)))
+
+
+def _has_ended(process: psutil.Process) -> bool:
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE and process.num_threads() <= 1
+    except psutil.NoSuchProcess:
+        return True
+
+
+def _free_ports(*preferred: int) -> list[int]:
+    """Each preferred port if it is free, or else one that the system picks."""
+    probes = []
+    for port in preferred:
+        try:
+            probes.append(socket.create_server(("127.0.0.1", port)))
+        except OSError:
+            probes.append(socket.create_server(("127.0.0.1", 0)))
+    ports = [probe.getsockname()[1] for probe in probes]
+    for probe in probes:
+        probe.close()
+    return ports

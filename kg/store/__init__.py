@@ -1,0 +1,1 @@
+"""The graph in Neo4j: reading it into matrices, and writing to it safely."""

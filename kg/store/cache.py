@@ -1,0 +1,85 @@
+"""Exports and factorisations on disk. Deleting them loses nothing, so any file that is not whole is made anew."""
+
+import json
+import os
+import time
+import zipfile
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import scipy.sparse as sp
+
+from analytics.knowledge import Arrays
+from kg.home import replacing
+
+LAYOUT = "1"  # raise this when the same key comes to mean other content
+DEFAULT_LIMIT_GB = 3.0
+SECONDS_TO_ABANDON = 3600
+
+
+class Cache:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+
+    def get(self, key: str, compute: Callable[[], Arrays]) -> Arrays:
+        file = self.folder / f"{key}.{LAYOUT}.npz"
+        try:
+            with file.open("rb") as stream, np.load(stream) as stored:  # the archive's checksums catch any damage
+                arrays = _decoded(dict(stored))
+            os.utime(file)
+            return arrays
+        except (OSError, ValueError, EOFError, KeyError, NotImplementedError, zipfile.BadZipFile):
+            pass
+        arrays = compute()
+        with suppress(OSError):  # a full disk costs time, not the answer
+            self.folder.mkdir(exist_ok=True)
+            with replacing(file) as temporary, temporary.open("wb") as stream:
+                np.savez(stream, **_encoded(arrays))
+            self._shrink()
+        return arrays
+
+    def forget(self, prefix: str, unless: str) -> None:
+        for file in self.folder.glob(f"{prefix}*"):
+            if not file.name.startswith(unless):
+                with suppress(OSError):
+                    file.unlink()
+
+    def _shrink(self) -> None:
+        """Drop the files used longest ago, and those that a killed command left unfinished."""
+        room = float(os.environ.get("KG_CACHE_GB", DEFAULT_LIMIT_GB)) * 2**30
+        files = sorted(((file.stat(), file) for file in self.folder.iterdir()), key=lambda entry: -entry[0].st_mtime)
+        for status, file in files:
+            if file.suffix == ".part":
+                if status.st_mtime < time.time() - SECONDS_TO_ABANDON:
+                    file.unlink()
+            elif status.st_size > room:
+                file.unlink()
+            else:
+                room -= status.st_size
+
+
+def _encoded(arrays: Arrays) -> dict[str, Any]:
+    encoded: dict[str, Any] = {}
+    for name, value in arrays.items():
+        if isinstance(value, sp.csr_array):
+            encoded |= {f"{name}:{part}": getattr(value, part) for part in ("shape", "data", "indices", "indptr")}
+        elif isinstance(value, np.ndarray):
+            encoded[f"{name}:dense"] = value
+        else:
+            encoded[f"{name}:json"] = np.frombuffer(json.dumps(value, default=str).encode(), np.uint8)
+    return encoded
+
+
+def _decoded(stored: dict[str, Any]) -> Arrays:
+    arrays: Arrays = {}
+    for key, value in stored.items():
+        name, _, form = key.rpartition(":")
+        if form == "shape":
+            parts = stored[f"{name}:data"], stored[f"{name}:indices"], stored[f"{name}:indptr"]
+            arrays[name] = sp.csr_array(parts, shape=tuple(value))
+        elif form in ("dense", "json"):
+            arrays[name] = value if form == "dense" else json.loads(value.tobytes())
+    return arrays

@@ -1,0 +1,179 @@
+"""The connection to Neo4j: the home's own server, or the one that NEO4J_URI names."""
+
+import os
+import random
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+from urllib.parse import urlsplit
+
+import neo4j
+from neo4j.exceptions import AuthError, DriverError, Neo4jError, ServiceUnavailable, SessionExpired
+
+from cypher import statement
+from kg.errors import KgError, ServerError
+from kg.server.local import USERNAME, LocalServer
+
+T = TypeVar("T")
+R = TypeVar("R")
+WRITERS = 2
+DEADLOCK_RETRIES = 30
+
+
+@dataclass(frozen=True)
+class Address:
+    uri: str
+    username: str
+    password: str = field(repr=False)
+    database: str | None = None
+
+    @classmethod
+    def from_environment(cls) -> "Address | None":
+        if not (uri := os.environ.get("NEO4J_URI")):
+            return None
+        username, password = os.environ.get("NEO4J_USERNAME", USERNAME), os.environ.get("NEO4J_PASSWORD", "")
+        return cls(uri, username, password, os.environ.get("NEO4J_DATABASE") or None)
+
+    @property
+    def public_uri(self) -> str:
+        """Without any credentials that the user wrote into it."""
+        parts = urlsplit(self.uri)
+        return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}"
+
+
+class Transaction:
+    """Runs the statements of cypher/store by name. `words` fills in their labels and types."""
+
+    def __init__(self, transaction: neo4j.Transaction) -> None:
+        self._transaction = transaction
+
+    def rows(self, name: str, words: dict[str, str] | None = None, /, **parameters: Any) -> list[neo4j.Record]:
+        return list(self._transaction.run(statement(name, **(words or {})), parameters))
+
+    def create_links(self, name: str, words: dict[str, str], expected: int, /, **parameters: Any) -> None:
+        summary = self._transaction.run(statement(name, **words), parameters).consume()
+        if summary.counters.relationships_created != expected:
+            raise KgError("Nodes were deleted from the graph during the write: run the command again.")
+
+
+class Database:
+    def __init__(self, server: LocalServer, remote: Address | None) -> None:
+        self.server, self.remote = server, remote
+        self._lock = threading.Lock()
+        self._connected: tuple[Address, neo4j.Driver] | None = None
+
+    def connect(self) -> Address:
+        """Make sure that there is a server to talk to. Each operation starts with this, as one may have stopped."""
+        with self._lock:
+            if self.remote is None:
+                self.server.start()
+            address = self.remote or Address(self.server.bolt, USERNAME, self.server.password(), "neo4j")
+            if self._connected is None or self._connected[0] != address:
+                self.close()
+                driver = neo4j.GraphDatabase.driver(
+                    address.uri,
+                    auth=(address.username, address.password),
+                    notifications_min_severity=neo4j.NotificationMinimumSeverity.OFF,
+                    telemetry_disabled=True,
+                    connection_timeout=10,
+                    liveness_check_timeout=0.2,
+                )
+                self._connected = address, driver
+            return address
+
+    def close(self) -> None:
+        if self._connected:
+            self._connected[1].close()
+            self._connected = None
+
+    def session(self, writable: bool = False, bookmarks: neo4j.Bookmarks | None = None) -> neo4j.Session:
+        if self._connected is None:
+            self.connect()
+        assert self._connected
+        address, driver = self._connected
+        return driver.session(
+            database=address.database,
+            default_access_mode=neo4j.WRITE_ACCESS if writable else neo4j.READ_ACCESS,
+            bookmarks=bookmarks,
+            # In a cluster, a read must wait for what this program has written.
+            bookmark_manager=driver.execute_query_bookmark_manager if address.uri.startswith("neo4j") else None,
+        )
+
+    def read(
+        self, name: str, words: dict[str, str] | None = None, after: neo4j.Bookmarks | None = None, /, **parameters: Any
+    ) -> list[neo4j.Record]:
+        with self.session(bookmarks=after) as session:
+            return list(session.run(statement(name, **(words or {})), parameters))
+
+    def write(self, work: Callable[[Transaction], T]) -> T:
+        """All of `work` or none. Only a deadlock is retried: after a lost connection the write lock is gone."""
+        for attempt in range(DEADLOCK_RETRIES + 1):
+            try:
+                with (
+                    self.session(writable=True) as session,
+                    session.begin_transaction({"genekg": "write"}) as transaction,
+                ):
+                    return work(Transaction(transaction))
+            except Neo4jError as error:
+                if "Deadlock" not in str(error.code) or attempt == DEADLOCK_RETRIES:
+                    raise
+                time.sleep(random.uniform(0, 0.05 * (attempt + 1)))
+        raise AssertionError
+
+    def run(self, name: str, words: dict[str, str] | None = None, /, **parameters: Any) -> None:
+        """One statement as its own transaction."""
+        self.write(lambda transaction: transaction.rows(name, words, **parameters))
+
+    def write_batches(self, work: Callable[[Transaction, T], R], batches: Iterable[T]) -> Iterator[R]:
+        """A transaction per batch, two at a time, while the next batch is prepared."""
+        with ThreadPoolExecutor(WRITERS) as pool:
+            pending: deque[Future[R]] = deque()
+            try:
+                for batch in batches:
+                    pending.append(pool.submit(self._write_batch, work, batch))
+                    if len(pending) > WRITERS:
+                        yield pending.popleft().result()
+                while pending:
+                    yield pending.popleft().result()
+            finally:
+                pool.shutdown(cancel_futures=True)
+
+    def _write_batch(self, work: Callable[[Transaction, T], R], batch: T) -> R:
+        return self.write(lambda transaction: work(transaction, batch))
+
+    def open_transactions(self, role: str) -> int:
+        """How many of genekg's transactions in this role the server is running, for any program."""
+        with self.session(writable=True) as session:  # in a cluster, ask the member that takes the writes
+            name = session.run(statement("graph.database")).value()[0]
+            return int(session.run(statement("graph.transactions"), {"role": role, "database": name}).value()[0])
+
+    def explain(self, error: Neo4jError | DriverError) -> KgError:
+        """The driver's error as a sentence for the user."""
+        where = f"Neo4j at {self.remote.public_uri}" if self.remote else "The local Neo4j"
+        if isinstance(error, AuthError) or "AuthenticationRateLimit" in str(getattr(error, "code", "")):
+            fix = (
+                "check NEO4J_USERNAME and NEO4J_PASSWORD"
+                if self.remote
+                else f"put it in {self.server.home / 'password'}"
+            )
+            return ServerError(f"{where} refused the password: {fix}.")
+        if isinstance(error, ServiceUnavailable | SessionExpired):
+            fix = "check that it runs, and NEO4J_URI" if self.remote else "run the command again, which restarts it"
+            return ServerError(f"{where} does not answer: {fix}.")
+        if isinstance(error, DriverError):
+            return ServerError(f"{where} cannot be used ({error}).")
+        code, message = str(error.code), " ".join(str(error.message).split())
+        if "AccessMode" in code:
+            return KgError("That statement would change the graph: add --write (in Python, write=True) if you mean it.")
+        if "Memory" in code:
+            return ServerError(f"{where} ran out of memory: give it a larger heap (KG_HEAP=4g, then `kg db stop`).")
+        if "No space left" in message or code.startswith("Neo.DatabaseError"):
+            fix = "" if self.remote else ", run `kg db stop`,"
+            return ServerError(
+                f"{where} failed ({message[:200]}): make sure that its disk has room{fix} and try again."
+            )
+        return KgError(f"Neo4j says: {message}")

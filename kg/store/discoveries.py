@@ -1,0 +1,85 @@
+"""What was discovered between two releases, as cases for evaluation and training."""
+
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from analytics.arrays import Array, Sparse, sparse
+from analytics.evaluation.gene_sets import SetCase, as_sets
+from analytics.knowledge import Knowledge, Queries, joined
+from kg.errors import KgError
+from kg.store import matrices
+from kg.store.catalog import Selection
+from kg.store.snapshot import Snapshot
+
+
+class Split:
+    """A pair that the old release holds in any form, also for the disease's twin, is no discovery."""
+
+    def __init__(self, snapshot: Snapshot, old: Selection, new: str, all_phenotypes: bool = False) -> None:
+        catalog = snapshot.catalog
+        if catalog.release(new).order <= catalog.release(old.release or "").order:
+            raise KgError(f"Release {new} is not later than {old.release}: give the older one first.")
+        self._snapshot, self._old, self._new = snapshot, old, replace(old, release=str(new), current=False)
+        self._known = matrices.known_pairs(snapshot, old)
+        later = matrices.associations(snapshot, self._new, old.all_kinds).tocoo()
+        is_new = np.asarray(self._known[later.col, later.row]) == 0 if later.nnz else np.array([], bool)
+        genes, phenotypes = later.row[is_new], later.col[is_new]
+        table = snapshot.nodes("Phenotype")
+        pairs = pd.DataFrame(
+            {
+                "phenotype": [table["id"][at] for at in phenotypes],
+                "gene": [snapshot.nodes("Gene")["id"][at] for at in genes],
+                "novel": self._known.sum(axis=0)[genes] == 0,
+                "first": np.diff(self._known.indptr)[phenotypes] == 0,
+                "disease": matrices.diseases(table["mondo"])[phenotypes],
+            }
+        )
+        if not len(pairs):
+            raise KgError(f"Release {new} has no association that {old.release} lacks.")
+        in_omim = pairs["phenotype"].str.startswith("OMIM:")
+        pairs = pairs if all_phenotypes or not in_omim.any() else pairs[in_omim]
+        pairs = pairs.sort_values(["phenotype", "gene"]).drop_duplicates(["disease", "gene"], ignore_index=True)
+        # `novel`: the gene had no disease before.
+        self.pairs = pairs[["phenotype", "gene", "novel"]]
+        first = pairs[pairs["first"]]
+        self.first_genes: list[SetCase] = as_sets(
+            zip(first["gene"], first.groupby("disease")["phenotype"].transform("first"), strict=True)
+        )
+
+    def gene_cases(self, knowledge: Knowledge) -> tuple[Queries, Array, Sparse]:
+        """For each pair: its query, its gene's position (-1 if it is not ranked), and the disease's known genes."""
+        ids = self.pairs["phenotype"].tolist()
+        own = np.array([knowledge.phenotype_position.get(phenotype, -1) for phenotype in ids])
+        inside, outside = np.flatnonzero(own >= 0), np.flatnonzero(own < 0)
+        parts = [knowledge.queries(own[inside]), self._by_newer_terms(knowledge, [ids[at] for at in outside])]
+        queries = joined(parts)[np.argsort(np.concatenate([inside, outside]))]
+        known = self._known[[self._snapshot.phenotypes.position[phenotype] for phenotype in ids]]
+        known = known[:, [self._snapshot.genes.position[gene] for gene in knowledge.genes]]
+        return queries, np.array([knowledge.gene_position.get(gene, -1) for gene in self.pairs["gene"]]), known
+
+    def with_new_phenotypes(self, knowledge: Knowledge) -> Knowledge:
+        """All that the newer release annotates and the older lacks, not only the cases: they must be found among them."""
+        if self._newer_terms is None:
+            return knowledge
+        table, position = self._snapshot.nodes("Phenotype"), self._snapshot.phenotypes.position
+        annotated = (table["id"][at] for at in np.flatnonzero(np.diff(self._newer_terms.indptr)))
+        ids = [phenotype for phenotype in annotated if phenotype not in knowledge.phenotype_position]
+        disease = matrices.diseases(
+            [table["mondo"][position[phenotype]] for phenotype in (*knowledge.phenotypes, *ids)]
+        )
+        return knowledge.with_phenotypes(ids, self._by_newer_terms(knowledge, ids), disease) if ids else knowledge
+
+    def _by_newer_terms(self, knowledge: Knowledge, ids: list[str]) -> Queries:
+        """Their newer terms against the older annotations. Without terms, nothing is known of them."""
+        if self._newer_terms is None or not ids:
+            return Queries(sparse([], [], [], (len(knowledge.phenotypes), len(ids))), np.full(len(ids), -1))
+        terms = self._newer_terms[[self._snapshot.phenotypes.position[phenotype] for phenotype in ids]]
+        return matrices.annotations(self._snapshot, self._old, knowledge.phenotypes).queries(terms)
+
+    @cached_property
+    def _newer_terms(self) -> "Sparse | None":
+        older, newer = (self._snapshot.catalog.annotations_as_of(side.release) for side in (self._old, self._new))
+        return self._snapshot.annotations(newer.name) if older and newer else None

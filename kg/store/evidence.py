@@ -1,0 +1,6 @@
+def named_genes(snapshot):
+    return False
+
+
+def gather(*a):
+    return None

@@ -1,0 +1,208 @@
+"""The published graph at one moment, exported part by part as it is needed."""
+
+import threading
+from collections.abc import Callable, Hashable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import Any, TypeVar, cast
+
+import neo4j
+import numpy as np
+
+from analytics.arrays import Array, Sparse, digest, sparse
+from analytics.knowledge import Arrays
+from cypher import statement
+from kg.errors import KgError
+from kg.store.cache import Cache
+from kg.store.catalog import Catalog
+from kg.store.database import Database
+from kg.store.model import FORMAT_VERSION, NETWORK_WORDS, PROPERTIES, Link
+from loaders.gene_index import GeneIndex
+from loaders.phenotype_index import PhenotypeIndex
+from loaders.term_index import TermIndex
+
+T = TypeVar("T")
+EDGES_PER_READ = 150_000
+KEPT_IN_MEMORY = 64
+
+
+class GraphChanged(Exception):
+    """A load was published during an export, which must start again."""
+
+
+@dataclass(frozen=True)
+class State:
+    """Any write by anyone changes `key`. Only publishing changes `revision`."""
+
+    key: str
+    revision: str | None
+    pending: bool
+    bookmarks: neo4j.Bookmarks
+
+    @classmethod
+    def read(cls, database: Database) -> "State":
+        with database.session() as session:
+            row = session.run(statement("graph.state")).single(strict=True)
+            bookmarks = session.last_bookmarks()
+        if row["format"] is not None and row["format"] > FORMAT_VERSION:
+            raise KgError(f"This graph has format {row['format']}, from a newer genekg: upgrade genekg to open it.")
+        return cls(digest(sorted(bookmarks.raw_values), row.values()), row["revision"], row["pending"] > 0, bookmarks)
+
+
+class Snapshot:
+    """Nodes are numbered by their position among those of their label, in the order of their ids."""
+
+    def __init__(self, database: Database, cache: Cache, state: State) -> None:
+        self.database, self.cache, self.state = database, cache, state
+        self._kept: dict[Hashable, Any] = {}
+        self._making: dict[Hashable, threading.Lock] = {}
+
+    def keep(self, key: Hashable, make: Callable[[], T]) -> T:
+        """Make something once for all threads, for as long as the graph stays as it is."""
+        with self._making.setdefault(key, threading.Lock()):
+            value = self._kept.pop(key) if key in self._kept else make()
+            self._kept[key] = value
+        for oldest in list(self._kept)[:-KEPT_IN_MEMORY]:
+            self._kept.pop(oldest, None)
+        return cast(T, value)
+
+    def part(self, key: Hashable, export: Callable[[], Arrays]) -> Arrays:
+        """The same, and on disk for other commands."""
+
+        def checked() -> Arrays:
+            self.cache.forget("graph-", unless=f"graph-{self.state.key}")
+            arrays = export()
+            if State.read(self.database).revision != self.state.revision:
+                raise GraphChanged
+            return arrays
+
+        return self.keep(("part", key), lambda: self.cache.get(f"graph-{self.state.key}-{digest(key)}", checked))
+
+    def read(self, name: str, words: dict[str, str] | None = None, /, **parameters: Any) -> list[neo4j.Record]:
+        """The bookmark may name a write that is logged and not yet applied, so the read waits for it."""
+        return self.database.read(name, words, self.state.bookmarks, **parameters)
+
+    @property
+    def catalog(self) -> Catalog:
+        return self.keep("catalog", lambda: Catalog(self.part("catalog", lambda: self.read("graph.catalog")[0].data())))
+
+    @property
+    def genes(self) -> GeneIndex:
+        return self.keep("genes", lambda: GeneIndex(self.nodes("Gene"), self.catalog.is_closed("genes")))
+
+    @property
+    def phenotypes(self) -> PhenotypeIndex:
+        return self.keep("phenotypes", lambda: PhenotypeIndex(self.nodes("Phenotype")))
+
+    @property
+    def terms(self) -> TermIndex:
+        return self.keep("terms", lambda: TermIndex(self.nodes("Term")))
+
+    @property
+    def functions(self) -> TermIndex:
+        return self.keep("functions", lambda: TermIndex(self.nodes("Function")))
+
+    def mondo(self) -> dict[str, str]:
+        return {key: value for row in self.read("graph.mondo") for key, value in zip(*row, strict=True)}
+
+    def nodes(self, label: str) -> Arrays:
+        """A list per property, in which a node's own list is joined by `|`; and `node`, Neo4j's numbers."""
+
+        def export() -> Arrays:
+            properties = PROPERTIES[label]
+            rows = sorted(
+                self.read("nodes.export", {"label": label}, properties=properties)[0][0], key=lambda row: row[1]
+            )
+            columns = {name: [_plain(name, row[at]) for row in rows] for at, name in enumerate(properties, start=1)}
+            return {**columns, "node": np.array([row[0] for row in rows], dtype=np.int64)}
+
+        return self.part(("nodes", label), export)
+
+    def count(self, label: str) -> int:
+        return len(self.nodes(label)["node"])
+
+    def network(self, kind: str, name: str) -> Arrays:
+        """The arrays `a`, `b` and `weight` of a network's edges."""
+        words, tags = NETWORK_WORDS[kind], self.catalog.network(kind, name).tags or [name]
+
+        def read(nodes: list[int]) -> tuple[Array, Array, Array]:
+            a, b, weights = self.read("networks.export", words, nodes=nodes, tags=tags)[0]
+            return self._linked(words["label"], a, words["label"], b, np.array(weights, dtype=float))
+
+        def export() -> Arrays:
+            batches = nodes_in_batches(self.read("networks.degrees", words)[0], EDGES_PER_READ)
+            with ThreadPoolExecutor(2) as pool:
+                a, b, weights = map(np.concatenate, zip(*pool.map(read, batches), strict=True))
+            return {"a": a, "b": b, "weight": np.where(np.isfinite(weights), weights, 0)}
+
+        return self.part((kind, name), export)
+
+    def associations(self) -> Arrays:
+        """Those of all releases: arrays `gene`, `phenotype`, `weight` and `current`, and lists `kind` and `releases`."""
+
+        def export() -> Arrays:
+            rows = self.read("members.export_associations")[0][0]
+            ends = [row[0] for row in rows], [row[1] for row in rows]
+            genes, phenotypes, kept = self._linked("Gene", ends[0], "Phenotype", ends[1], np.arange(len(rows)))
+            weights, kinds, current, releases = ([rows[at][column] for at in kept] for column in range(2, 6))
+            arrays = {"weight": np.nan_to_num(np.array(weights, float), posinf=0), "current": np.array(current, bool)}
+            return {"gene": genes, "phenotype": phenotypes, "kind": kinds, "releases": releases, **arrays}
+
+        return self.part("associations", export)
+
+    def links(self, link: Link, holder: str) -> Sparse:
+        """1 for each link that `holder` holds, or that a user added."""
+
+        def export() -> Arrays:
+            a, b = self.read("members.export_held", link.words, name=holder)[0]
+            shape = self.count(link.source), self.count(link.target)
+            return {"links": sparse(*self._linked(link.source, a, link.target, b, np.ones(len(a))), shape)}
+
+        return cast(Sparse, self.part((link, holder), export)["links"])
+
+    def annotations(self, release: str) -> Sparse:
+        """Phenotypes × terms: the frequency of each phenotypic abnormality, and -1 where none is stated."""
+
+        def export() -> Arrays:
+            current = self.catalog.annotations_as_of(None) == self.catalog.release(release)
+            a, b, frequencies, phenotypic = self.read("members.export_annotations", name=release, current=current)[0]
+            rows, columns, values = self._linked("Phenotype", a, "Term", b, np.multiply(frequencies, phenotypic))
+            kept, shape = values != 0, (self.count("Phenotype"), self.count("Term"))
+            return {"direct": sparse(rows[kept], columns[kept], values[kept], shape)}
+
+        return cast(Sparse, self.part(("annotations", release), export)["direct"])
+
+    def _linked(
+        self, source: str, a: list[int], target: str, b: list[int], values: Array
+    ) -> tuple[Array, Array, Array]:
+        """Both ends as positions, without the links to nodes that are not ours."""
+        rows, columns = self._positions(source, a), self._positions(target, b)
+        kept = (rows >= 0) & (columns >= 0)
+        return rows[kept], columns[kept], values[kept]
+
+    def _positions(self, label: str, nodes: list[int]) -> Array:
+        import pandas as pd
+
+        index = self.keep(("index", label), lambda: _built(pd.Index(self.nodes(label)["node"])))
+        return np.asarray(index.get_indexer(np.array(nodes, dtype=np.int64)), dtype=np.int32)
+
+
+def _built(index: Any) -> Any:
+    """pandas builds an index's hash table at its first use, which two threads must not share."""
+    index.get_indexer(index[:1])
+    return index
+
+
+def nodes_in_batches(degrees: neo4j.Record, edges: int) -> list[list[int]]:
+    """Group nodes so that about this many edges start at each group."""
+    batch = np.cumsum(degrees["degrees"]) // edges
+    return [nodes.tolist() for nodes in np.split(np.array(degrees["nodes"]), np.flatnonzero(np.diff(batch)) + 1)]
+
+
+def _plain(name: str, value: Any) -> Any:
+    """Users' own edits may store any type."""
+    if isinstance(value, list):
+        return "|".join(map(str, value)) or None
+    if name in ("start", "end", "obsolete"):
+        return value if isinstance(value, int | float) else None
+    return value if value is None else str(value)

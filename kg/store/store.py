@@ -1,0 +1,88 @@
+"""One graph: its snapshots for readers, and its lock for writers."""
+
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from neo4j.exceptions import ClientError, DriverError, Neo4jError
+
+from cypher import statement, statements
+from kg.errors import KgError
+from kg.progress import log
+from kg.server.local import LocalServer
+from kg.store.cache import Cache
+from kg.store.database import Address, Database
+from kg.store.model import FORMAT_VERSION
+from kg.store.recovery import recover
+from kg.store.snapshot import Snapshot, State
+
+
+class Store:
+    def __init__(self, home: Path, remote: Address | None) -> None:
+        self.home = home
+        self.database = Database(LocalServer(home), remote)
+        self._cache = Cache(home / "cache")
+        self._latest: Snapshot | None = None
+        self._latest_lock = threading.Lock()
+        self._thread = threading.local()
+
+    def snapshot(self) -> Snapshot:
+        """The graph as it is now, after finishing or undoing what a killed command left."""
+        self.database.connect()
+        state = State.read(self.database)
+        if state.pending and not self._is_writing and not self.database.open_transactions("lock"):
+            with self.writing() as snapshot:
+                return snapshot
+        with self._latest_lock:
+            if self._latest is None or self._latest.state.key != state.key:
+                self._latest = Snapshot(self.database, self._cache, state)
+            return self._latest
+
+    @contextmanager
+    def writing(self) -> Iterator[Snapshot]:
+        """Be the only writer. The lock is an open transaction, so it holds across machines and dies with its owner."""
+        if self._is_writing:
+            yield self.snapshot()
+            return
+        self.database.connect()
+        if State.read(self.database).revision is None:
+            self._create_schema()
+        if self.database.open_transactions("lock"):
+            log.info("Waiting for another command to finish writing …")
+        with self.database.session(writable=True) as session:
+            lock = session.begin_transaction({"genekg": "lock"}, timeout=0)
+            if not lock.run(statement("graph.lock")).value()[0]:
+                raise KgError("The graph's GenekgLock node was deleted: run CREATE (:GenekgLock {name: 'write'}).")
+            self._thread.writing = True
+            try:
+                self._recover()
+                yield self.snapshot()
+            except BaseException:
+                with suppress(Neo4jError, DriverError):  # the next command will do it otherwise
+                    self._recover()
+                raise
+            finally:
+                self._thread.writing = False
+                with suppress(Neo4jError, DriverError):
+                    lock.close()
+
+    @property
+    def _is_writing(self) -> bool:
+        return getattr(self._thread, "writing", False)
+
+    def _recover(self) -> None:
+        # The last batch of a killed command may still be committing.
+        while self.database.open_transactions("write"):
+            time.sleep(0.05)
+        recover(self.database)
+
+    def _create_schema(self) -> None:
+        for name in statements("schema"):
+            try:
+                self.database.run(f"schema.{name}")
+            except ClientError as error:
+                if "AlreadyExists" not in str(error.code):  # another command got there first, or the user has the like
+                    raise
+        self.database.run("graph.create", format=FORMAT_VERSION)

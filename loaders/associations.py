@@ -1,0 +1,75 @@
+"""Gene-phenotype associations, from any of their publishers or a plain table."""
+
+import pandas as pd
+
+from loaders import layouts, omim
+from loaders.cells import by_value, date_in, matches, text_or_none
+from loaders.cipher import numbered_pairs
+from loaders.edges import with_weights
+from loaders.gene_index import GeneIndex
+from loaders.kinds import KINDS
+from loaders.orphanet import is_xml, read_orphanet
+from loaders.phenotype_index import PhenotypeIndex
+from loaders.report import REPEAT, Parsed, Report
+from loaders.source import Source
+from loaders.table import Table
+
+HPO_KINDS = {"MENDELIAN": "established", "POLYGENIC": "susceptibility"}
+
+
+def read_associations(source: Source, genes: GeneIndex, phenotypes: PhenotypeIndex) -> Parsed:
+    """The columns `gene`, `symbol`, `phenotype`, `name`, `weight` and `kind`, a row per pair."""
+    if is_xml(source):
+        rows, report, stated = read_orphanet(source)
+        publisher, date = "Orphanet", date_in(stated)
+    else:
+        table = Table.open(source, "associations")
+        rows, report, date = _rows(table, genes), table.report, table.stated_date()
+        publisher = table.layout.publisher if table.layout.publisher not in (None, "CIPHER") else "table"
+    rows = with_weights(rows, report)
+    rows = phenotypes.attach(genes.attach(rows, report), report)
+    kinds = by_value(rows["kind"], lambda kind: kind.lower() or "unspecified") if "kind" in rows else "unspecified"
+    rows = rows.assign(kind=kinds)
+    rows = report.lose(rows, ~rows["kind"].isin(KINDS), f"a kind that is none of {', '.join(KINDS)}", rows["kind"])
+    pairs = pd.DataFrame(
+        {
+            "gene": rows["id"],
+            "phenotype": rows["phenotype"],
+            "strength": by_value(rows["kind"], KINDS.index, int),
+            **{column: rows[column] for column in ("weight", "kind")},
+            **{
+                column: by_value(rows[column], text_or_none) if column in rows else None
+                for column in ("name", "symbol")
+            },
+        }
+    )
+    order = ["gene", "phenotype", "strength", "weight", "name"]
+    pairs = report.without_repeats(pairs.sort_values(order, ascending=[key != "weight" for key in order]), order[:2])
+    return Parsed(pairs.drop(columns="strength"), report, publisher or "table", date)
+
+
+def _rows(table: Table, genes: GeneIndex) -> pd.DataFrame:
+    layout, report = table.layout, table.report
+    if layout is layouts.CIPHER_ASSOCIATIONS:
+        return numbered_pairs(table, "phenotypes", ["phenotype", "hprd"])
+    if layout is layouts.HPO_GENES:
+        # These files repeat a pair for each of the disease's terms.
+        cells = table.read(lambda chunk: report.skip(chunk, chunk.duplicated(), REPEAT), without=["term"])
+        if "type" not in cells:
+            return cells
+        return cells.assign(kind=by_value(cells["type"], lambda kind: HPO_KINDS.get(kind.upper(), "")))
+    cells = table.read()
+    if layout in (layouts.MORBIDMAP, layouts.GENEMAP2):
+        return omim.from_entries(cells, report, genes)
+    if layout is layouts.MIM2GENE_MEDGEN:
+        return omim.from_medgen(cells, report)
+    return _from_gencc(cells, report) if layout is layouts.GENCC else cells
+
+
+def _from_gencc(cells: pd.DataFrame, report: Report) -> pd.DataFrame:
+    cells = report.skip(cells, matches(cells["classification"], "disputed|refuted|no known"), "disputed or refuted")
+    supported = matches(cells["classification"], "definitive|strong|moderate|supportive")
+    return cells.assign(
+        phenotype=cells["phenotype"].where(matches(cells["phenotype"], r"^(OMIM|ORPHA)\w*:\d"), cells["mondo"]),
+        kind=supported.map({True: "established", False: "provisional"}),
+    )

@@ -1,0 +1,90 @@
+"""Read columns of text as values. Each function works on distinct cells, as large files repeat theirs."""
+
+import re
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+import numpy as np
+import pandas as pd
+
+from loaders.report import InputError
+
+Column: TypeAlias = "pd.Series[Any]"
+
+PADDING = " \t\n\r\xa0\u200b\u202f\u3000\ufeff"
+BLANKS = frozenset({"", "-", "NA", "N/A", "n/a", "NULL", "null", "NaN", "nan", "#N/A", "None"})
+NUMBER = re.compile(r"[-+−]?(\d[\d.,' \xa0\u202f]*|[.,]\d+)(e[-+]?\d+)?\s?%?", re.IGNORECASE | re.ASCII)
+THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+")
+
+
+def by_value(column: Column, convert: Callable[[str], Any], dtype: Any = object) -> Column:
+    codes, distinct = pd.factorize(column.to_numpy(dtype=object))
+    converted = np.fromiter(map(convert, distinct), dtype=dtype, count=len(distinct))
+    return pd.Series(converted[codes], index=column.index, dtype=dtype, copy=False)
+
+
+def trimmed(cell: str) -> str:
+    """Without padding, or the `="…"` that keeps a spreadsheet from reading a cell as a number or date."""
+    cell = cell.strip(PADDING)
+    return cell[2:-1] if cell.startswith('="') and cell.endswith('"') else cell
+
+
+def text_or_none(cell: str) -> str | None:
+    return None if cell in BLANKS else cell
+
+
+def items(cell: str) -> list[str]:
+    """The values of a cell that lists several."""
+    return [item for part in re.split(r"[|,;]", cell) if (item := part.strip()) not in BLANKS]
+
+
+def matches(column: Column, pattern: str) -> Column:
+    compiled = re.compile(pattern, re.IGNORECASE)
+    return by_value(column, lambda cell: compiled.search(cell) is not None, bool)
+
+
+def looks_numeric(cell: str) -> bool:
+    return NUMBER.fullmatch(cell) is not None
+
+
+def numbers(column: Column, file: str) -> Column:
+    """Floats, NaN where a cell is no finite number. A decimal comma is read as a point."""
+    codes, distinct = pd.factorize(column.to_numpy(dtype=object))
+    values = np.array(pd.to_numeric(distinct, errors="coerce"), dtype=float)
+    unread = [position for position in np.flatnonzero(np.isnan(values)) if looks_numeric(distinct[position])]
+    with_comma = [cell for position in unread if "," in (cell := distinct[position]) and "." not in cell]
+    if with_comma and all(THOUSANDS.fullmatch(cell) for cell in with_comma):
+        line = column.index[(column == with_comma[0]).to_numpy().argmax()]
+        raise InputError(
+            f"{file}, line {line}: the comma in {with_comma[0]!r} may mark decimals or thousands; "
+            "write the number with a decimal point and no thousands separator."
+        )
+    values[unread] = [_spelled_number(distinct[position]) for position in unread]
+    values[~np.isfinite(values)] = np.nan
+    return pd.Series(values[codes], index=column.index, copy=False)
+
+
+def _spelled_number(cell: str) -> float:
+    cell = re.sub(r"['\s]", "", cell).replace("−", "-")
+    grouping, decimal = (".", ",") if cell.rfind(",") > cell.rfind(".") else (",", ".")
+    cell = cell.replace(grouping, "").replace(decimal, ".")
+    try:
+        return float(cell[:-1]) / 100 if cell.endswith("%") else float(cell)
+    except ValueError:
+        return np.nan
+
+
+def whole_digits(cell: str) -> str | None:
+    """The digits of a whole number, also as a spreadsheet writes it: `672.0`, `114,480`, `1 234`."""
+    if cell.isascii() and cell.isdigit():
+        return cell if len(cell) <= 15 else None
+    match = re.fullmatch(r"(\d{1,15})[.,]00?|([1-9]\d{0,2}(?:[,.' \xa0\u202f]\d{3}){1,4})(?:[.,]00?)?", cell, re.ASCII)
+    return re.sub(r"\D", "", match[1] or match[2]) if match else None
+
+
+def date_in(text: str) -> str | None:
+    """The first date in `text`, as YYYY-MM-DD. A year or a month alone stands for its first day."""
+    match = re.search(
+        r"(?<!\d)((?:19|20)\d\d)(?:[-_./]?(0[1-9]|1[0-2])(?:[-_./]?(0[1-9]|[12]\d|3[01]))?)?(?!\d)", text, re.ASCII
+    )
+    return f"{match[1]}-{match[2] or '01'}-{match[3] or '01'}" if match else None

@@ -1,0 +1,170 @@
+"""The one resolver of gene ids and symbols, for queries and loads alike."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from loaders.cells import BLANKS, Column, by_value, trimmed
+from loaders.ids import Resolution, gene_id, uniprot_id
+from loaders.layouts import GENE
+from loaders.report import Report
+
+MONTHS = ("JAN", "FEB", "MAR", "APR", "MAY", "JUN", "JUL", "AUG", "SEP", "OCT", "NOV", "DEC")
+# The symbol families that a spreadsheet turns into dates of a month, under their old and new names.
+FAMILIES = {"MAR": ("MARCH", "MARC", "MARCHF", "MTARC"), "SEP": ("SEPT", "SEPTIN", "SEP")}
+JOINT = "\x1f"  # between the cells of a row that names its gene in several columns
+NAMESPACES = {"hprd": "HPRD", "hgnc": "HGNC", "omim": "OMIM"}
+LOOKUP_ORDER = (*list(GENE)[:4], "omim", *list(GENE)[4:])
+
+
+class GeneIndex:
+    """Looks genes up in `genes`, a list per property. Lists within a property are joined by `|`.
+
+    An id decides first, then the approved symbol, then a previous symbol, then an alias. Unless the graph's genes
+    are `closed`, a load may bring an Entrez id that the graph lacks.
+    """
+
+    def __init__(self, genes: Mapping[str, list[Any]], closed: bool = False) -> None:
+        self.genes = genes
+        self.closed = closed
+
+    @cached_property
+    def position(self) -> dict[str, int]:
+        return {identifier: position for position, identifier in enumerate(self.genes["id"])}
+
+    def label(self, position: int) -> str:
+        return str(self.genes["symbol"][position] or self.genes["id"][position])
+
+    def resolve(self, given: str, namespace: str = "NCBIGene") -> Resolution:
+        found, how = self._look_up(trimmed(given).strip("'\"“”‘’"), namespace)
+        if not found:
+            return Resolution(given, "unknown")
+        if len(found) > 1:
+            choices = " or ".join(f"{self.label(at)} ({self.genes['id'][at]})" for at in found)
+            return Resolution(given, "ambiguous", note=f"{how or 'a name'} of {choices}")
+        return Resolution(given, "renamed" if how else "used", self.genes["id"][found[0]], self.label(found[0]), how)
+
+    def resolve_first(self, cells: Mapping[str, str]) -> Resolution:
+        """The gene of a row that names it in several columns."""
+        given = {column: cells[column] for column in LOOKUP_ORDER if cells.get(column, "") not in BLANKS}
+        outcomes = []
+        for column, text in given.items():
+            outcome = self.resolve(text, NAMESPACES.get(column, "NCBIGene"))
+            # A gene with another Entrez id is another gene, whatever symbol it bears.
+            if outcome.usable and (column == "entrez" or not self._contradicts(given.get("entrez"), outcome)):
+                return outcome
+            outcomes.append(Resolution(text, "unknown") if outcome.usable else outcome)
+        return min(outcomes, key=lambda outcome: outcome.status, default=Resolution("", "unknown"))
+
+    def attach(self, frame: pd.DataFrame, report: Report, side: str = "", may_add: bool = True) -> pd.DataFrame:
+        """Add the column `id<side>` with each row's gene, and drop the rows that have none."""
+        columns = [column for column in LOOKUP_ORDER if column + side in frame]
+        keys = frame[columns[0] + side]
+        for column in columns[1:]:
+            keys = keys + JOINT + frame[column + side]
+
+        def find(key: str) -> str:
+            outcome = self.resolve_first(dict(zip(columns, key.split(JOINT), strict=False)))
+            if outcome.id is None and may_add and not self.closed and (new := _new_id(columns[0], key)):
+                return new
+            return outcome.id or outcome.status
+
+        memory = self._found[(*columns, str(may_add))]
+        frame = frame.assign(
+            **{f"id{side}": by_value(keys, lambda key: memory.get(key) or memory.setdefault(key, find(key)))}
+        )
+        frame = frame.assign(_shown=keys)
+        for status in ("ambiguous", "unknown"):
+            failed = frame[f"id{side}"].to_numpy() == status
+            if failed.any():
+                shown = by_value(frame["_shown"], lambda key: key.replace(JOINT, " ").strip())
+                frame = report.lose(frame, failed, f"{status} gene", shown)
+        return frame.drop(columns="_shown")
+
+    def share_known(self, ids: Column) -> float:
+        return float(np.mean([identifier in self.position for identifier in ids.unique()]))
+
+    @cached_property
+    def _found(self) -> defaultdict[tuple[str, ...], dict[str, str]]:
+        """Look-ups made for earlier chunks of a file."""
+        return defaultdict(dict)
+
+    @staticmethod
+    def _contradicts(entrez: str | None, outcome: Resolution) -> bool:
+        return bool(entrez and gene_id(entrez)) and str(outcome.id).startswith("NCBIGene:")
+
+    def _look_up(self, text: str, namespace: str) -> tuple[list[int], str]:
+        if identifier := gene_id(text, namespace):
+            return ([self.position[identifier]] if identifier in self.position else self._by_id.get(identifier, [])), ""
+        key = re.sub("[‐‑–−]", "-", text).upper()
+        if found := self._by_symbol.get(key):
+            # An older table may have left the symbol on another gene.
+            dates = [self.genes["as_of"][at] or "" for at in found]
+            return [at for at, date in zip(found, dates, strict=True) if date == max(dates)], ""
+        if text in self.position:
+            return [self.position[text]], ""
+        if found := self._by_previous.get(key):
+            return found, "a previous symbol"
+        if (accession := uniprot_id(key)) and (found := self._by_id.get(accession)):
+            return found, ""
+        if found := self._by_alias.get(key):
+            return found, "an alias"
+        for names in (self._by_symbol, self._by_previous), (self._by_alias,):
+            undamaged = {at for symbol in _symbols_behind_date(key) for index in names for at in index.get(symbol, [])}
+            if undamaged:
+                return sorted(undamaged), "a spreadsheet's date for the symbol"
+        return [], ""
+
+    def _index(self, *properties: str, upper: bool = True) -> dict[str, list[int]]:
+        index: dict[str, list[int]] = {}
+        for name in properties:
+            prefix = {"ensembl": "ENSEMBL:", "hprd": "HPRD:"}.get(name, "")
+            for position, joined in enumerate(self.genes[name]):
+                for key in (joined.upper() if upper else joined).split("|") if joined else ():
+                    if position not in (found := index.setdefault(prefix + key, [])):
+                        found.append(position)
+        return index
+
+    @cached_property
+    def _by_symbol(self) -> dict[str, list[int]]:
+        return self._index("symbol")
+
+    @cached_property
+    def _by_previous(self) -> dict[str, list[int]]:
+        return self._index("previous")
+
+    @cached_property
+    def _by_alias(self) -> dict[str, list[int]]:
+        return self._index("aliases")
+
+    @cached_property
+    def _by_id(self) -> dict[str, list[int]]:
+        return self._index("hgnc", "ensembl", "hprd", "xrefs", upper=False)
+
+
+def _new_id(column: str, key: str) -> str | None:
+    identifier = gene_id(key.split(JOINT)[0]) if column in ("entrez", "gene") else None
+    return identifier if identifier and identifier.startswith("NCBIGene:") and identifier != "NCBIGene:0" else None
+
+
+def _symbols_behind_date(text: str) -> Iterable[str]:
+    """The symbols that a spreadsheet may have turned into this date: `9-SEP`, `SEP-09`, `2024-09-09`, `9/9/2024`."""
+    readings: list[tuple[str, int]] = []
+    if match := re.fullmatch(
+        r"(\d\d?)[-. ]+([A-Z]{3})[A-Z]*(?:-\d\d|-\d{4})?|([A-Z]{3})[A-Z]*[-. ]+(\d\d?)", text, re.A
+    ):
+        readings = [(match[2] or match[3], int(match[1] or match[4]))]
+    elif match := re.fullmatch(r"20(\d\d)-(0[1-9]|1[0-2])-(\d\d)(?:[ T].*)?", text, re.A):
+        year, month, day = map(int, match.groups())
+        readings = [(MONTHS[month - 1], number) for number in ([day, year] if day == 1 else [day])]
+    elif match := re.fullmatch(r"(\d\d?)[/.](\d\d?)[/.](?:20)?\d\d", text, re.A):
+        first, second = map(int, match.groups())
+        readings = [(MONTHS[month - 1], day) for month, day in ((first, second), (second, first)) if 1 <= month <= 12]
+    return (
+        f"{family}{number}" for month, number in readings if month in MONTHS for family in FAMILIES.get(month, [month])
+    )

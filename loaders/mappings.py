@@ -1,0 +1,55 @@
+"""Other names for what the graph holds: Mondo's ids of diseases, and STRING's, OMIM's and HPRD's of genes."""
+
+import pandas as pd
+
+from loaders import layouts
+from loaders.cells import by_value, matches
+from loaders.gene_index import GeneIndex
+from loaders.ids import gene_id, phenotype_id
+from loaders.report import InputError, Parsed
+from loaders.source import Source
+from loaders.table import Table
+
+NOT_IN_GRAPH = "the gene is not in the graph"
+
+
+def read_mappings(source: Source, genes: GeneIndex) -> Parsed:
+    """The columns `id` and `mondo` for diseases, or `id` and `xref` for genes."""
+    table = Table.open(source, "mappings")
+    frame = _diseases(table) if table.layout is layouts.SSSOM else _genes(table, genes)
+    return Parsed(frame, table.report, table.layout.publisher or "table")
+
+
+def _diseases(table: Table) -> pd.DataFrame:
+    report, cells = table.report, table.read()
+    inexact = ~matches(cells["predicate"], "exactMatch$") | (cells["negated"] != "" if "negated" in cells else False)
+    cells = report.skip(cells, inexact, "not an exact match")
+    wanted = matches(cells["phenotype"], r"^(OMIM|ORPHA|Orphanet|DECIPHER):\d+$") & matches(cells["mondo"], "^MONDO:")
+    cells = report.skip(cells, ~wanted, "not from Mondo to OMIM or Orphanet")
+    cells = cells.assign(id=by_value(cells["phenotype"], phenotype_id), mondo=by_value(cells["mondo"], str.upper))
+    cells = report.lose(cells, cells["id"].isna(), "a malformed id", cells["phenotype"])
+    return report.without_repeats(cells.sort_values("mondo", kind="stable"), ["id"])[["id", "mondo"]]
+
+
+def _genes(table: Table, genes: GeneIndex) -> pd.DataFrame:
+    report = table.report
+    if not genes.position:
+        raise InputError(f"{table.source.name} names genes, and the graph has none yet: load a gene table first.")
+
+    def gene_rows(chunk: pd.DataFrame) -> pd.DataFrame:
+        if "origin" in chunk:
+            return report.skip(chunk, ~matches(chunk["origin"], r"Ensembl_HGNC_entrez_id"), "not an Entrez id")
+        if table.layout in (layouts.MIM2GENE, layouts.MIM2GENE_MEDGEN):
+            return report.skip(chunk, ~matches(chunk["type"], "^gene"), "not a gene")
+        return chunk
+
+    cells = table.read(gene_rows)
+    key = next(column for column in ("key", "hprd", "omim", "xrefs") if column in cells)
+    namespace = "HPRD" if key == "hprd" else "OMIM"
+    cells = cells.assign(xref=by_value(cells[key], lambda cell: gene_id(cell.split("|")[0], namespace)))
+    cells = report.skip(cells, cells["xref"].isna(), "no id to map")
+    cells = genes.attach(cells.drop(columns=[key, "omim"], errors="ignore"), report, may_add=False)
+    # A mapping covers the genome, and the graph may hold a small part of it.
+    if absent := report.lost.pop("unknown gene", 0):
+        report.skipped[NOT_IN_GRAPH] = absent
+    return report.without_repeats(cells, ["id", "xref"])[["id", "xref"]]

@@ -1,0 +1,71 @@
+"""OMIM's gene-phenotype links, from morbidmap, genemap2 and NCBI's mim2gene_medgen."""
+
+import re
+
+import pandas as pd
+
+from loaders.cells import BLANKS, by_value, matches
+from loaders.gene_index import GeneIndex
+from loaders.report import Report
+
+ENTRY = re.compile(r"(?P<name>.*?)(?:,? *\b(?P<phenotype>\d{6}),?)? *\((?P<key>[1-4])\)(?!.*\([1-4]\))", re.DOTALL)
+MOLECULAR_BASIS_KNOWN = "3"
+
+
+def from_entries(cells: pd.DataFrame, report: Report, genes: GeneIndex) -> pd.DataFrame:
+    """A row per entry of the form `{Name}, 615349 (3), Inheritance`. genemap2 joins a gene's entries by `;`."""
+    cells = report.skip(cells, cells["entries"] == "", "a gene without a phenotype")
+    listed = cells.assign(entry=by_value(cells["entries"], _split_entries)).explode("entry")
+    report.rows += len(listed) - len(cells)
+    found = [ENTRY.match(entry[:2000]) for entry in listed["entry"]]
+    parts = {part: [match and (match[part] or "") for match in found] for part in ("name", "phenotype", "key")}
+    rows = listed.assign(
+        **{part: pd.Series(values, index=listed.index, dtype=object) for part, values in parts.items()}
+    )
+    rows = report.lose(rows, rows["key"].isna(), "no mapping key such as (3)", rows["entry"])
+    rows = report.skip(rows, rows["phenotype"] == "", "no phenotype number")
+    rows = report.skip(rows, rows["key"] != MOLECULAR_BASIS_KNOWN, "the mapping key is not 3")
+    if "symbols" in rows:
+        rows = rows.assign(symbol=_symbols_of_unnumbered(rows, genes))
+    names = by_value(rows["name"], lambda name: re.sub(r"^[?{\[\s]+|[}\],\s]+$", "", name))
+    return rows.assign(kind=by_value(rows["name"], _kind_of_marks), name=names)
+
+
+def from_medgen(cells: pd.DataFrame, report: Report) -> pd.DataFrame:
+    cells = report.skip(cells, ~matches(cells["type"], "^phenotype$"), "not a phenotype")
+    cells = report.skip(cells, cells["entrez"].isin(BLANKS), "a phenotype without a gene")
+    kinds = by_value(cells["comment"], _kind_of_comment) if "comment" in cells else "established"
+    return cells.assign(phenotype=cells["key"], kind=kinds)
+
+
+def _split_entries(cell: str) -> list[str]:
+    """A name may hold a semicolon itself, so only one after a mapping key ends an entry."""
+    entries = [""]
+    for part in cell.split(";"):
+        if re.search(r"\([1-4]\)", entries[-1]):
+            entries.append(part)
+        else:
+            entries[-1] += f";{part}" if entries[-1] else part
+    return [entry.strip() for entry in entries if entry.strip()] or [cell]
+
+
+def _symbols_of_unnumbered(rows: pd.DataFrame, genes: GeneIndex) -> "pd.Series[str]":
+    """A row's first symbol, for when its MIM number finds no gene. A gene with another MIM number is another gene."""
+
+    def first_symbol(listed: str) -> str:
+        symbol = listed.split(",")[0].strip()
+        found = genes.resolve(symbol).id
+        return "" if found and "OMIM:" in (genes.genes["xrefs"][genes.position[found]] or "") else symbol
+
+    return by_value(rows["symbols"], first_symbol)
+
+
+def _kind_of_marks(name: str) -> str:
+    marks = name[: len(name) - len(name.lstrip("?{[ "))]
+    named = (("[", "nondisease"), ("?", "provisional"), ("{", "susceptibility"))
+    return next((kind for mark, kind in named if mark in marks), "established")
+
+
+def _kind_of_comment(comment: str) -> str:
+    named = (("nondisease", "nondisease"), ("question", "provisional"), ("susceptibility", "susceptibility"))
+    return next((kind for word, kind in named if word in comment.lower()), "established")

@@ -1,0 +1,167 @@
+"""Tell a table's layout, separator and first data row from its opening lines."""
+
+import csv
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+from loaders.cells import trimmed
+from loaders.layouts import EXPRESSION, LAYOUTS, Layout
+from loaders.report import InputError
+
+SEPARATORS = ("\t", ",", ";", "|", " ")
+COMMENT_MARKS = ("#", "!")
+OPENING_LINES = 300
+SAMPLED_ROWS = 30
+MAX_TITLE_LINES = 12
+MAX_HEADER_LENGTH = 200_000
+# Headers that no id could be mistaken for, when a list has one that no layout names.
+HEADER_WORDS = re.compile(r"(?i)(gene|protein|node|source|target|weight|score|symbol|disease|phenotype)s?([\W_]|\d?$)")
+
+
+@dataclass(frozen=True)
+class Shape:
+    layout: Layout
+    separator: str
+    start: int  # how many lines stand before the data
+    positions: dict[str, int]
+    width: int | None = None  # the header's, if there is one
+
+
+def split(line: str, separator: str) -> list[str]:
+    """A line's cells, without empty ones at its end."""
+    if separator == " ":
+        line = line.replace("\t", " ").strip()
+    try:
+        cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True, strict=separator == "\t"), [])
+    except csv.Error:  # a stray quote, or a cell too long for the csv module
+        cells = line.split(separator)
+    cells = [trimmed(cell) for cell in cells]
+    while cells and not cells[-1]:
+        cells.pop()
+    return cells
+
+
+class Opening:
+    """The first lines of a file, cut up by each separator in turn."""
+
+    def __init__(self, file: str, text: str) -> None:
+        self.file = file
+        self.lines = text.split("\n", OPENING_LINES)[:OPENING_LINES]
+        filled = [number for number, line in enumerate(self.lines) if line.strip(' \t,;|"')]
+        self._rows = [number for number in filled if not self.lines[number].lstrip('" ').startswith(COMMENT_MARKS)]
+        self._rows = self._rows[: MAX_TITLE_LINES + SAMPLED_ROWS]
+        last_title = self._rows[:MAX_TITLE_LINES][-1] if self._rows else len(self.lines)
+        self._possible_headers = [number for number in filled if number <= last_title]
+
+    @property
+    def is_empty(self) -> bool:
+        return not self._possible_headers
+
+    def recognise(self, kind: str) -> Shape | None:
+        """The file's shape if it is of this kind. A file that is plainly of another kind is refused."""
+        published = self._first(layout for layout in LAYOUTS if layout.publisher)
+        if published:
+            return self._of_kind(published, kind)
+        plain = [layout for layout in LAYOUTS if not layout.publisher]
+        headed = self._first(layout for layout in plain if layout.columns and kind in layout.kinds)
+        foreign = self._first(layout for layout in plain if layout.columns and kind not in layout.kinds)
+        # A table of pairs also has columns that would pass for a table of genes or of phenotypes.
+        pairs = foreign and foreign.layout.kinds[0] in ("interactions", "similarity", "associations")
+        if headed and not (pairs and kind in ("genes", "phenotypes") and "name" not in headed.positions):
+            return headed
+        if foreign and len(foreign.positions) > 1 and (pairs or kind != "gene sets"):
+            return self._of_kind(foreign, kind)
+        return self._first(layout for layout in plain if layout.row and kind in layout.kinds)
+
+    def _of_kind(self, shape: Shape, kind: str) -> Shape:
+        if kind not in shape.layout.kinds:
+            holds = f", which holds {shape.layout.kinds[0]}, not {kind}" if shape.layout.kinds else ""
+            raise InputError(f"{self.file} looks like {shape.layout.name}{holds}.")
+        return shape
+
+    def _first(self, layouts: Iterable[Layout]) -> Shape | None:
+        fitting = (
+            self._by_header(layout) if layout.columns else self._by_rows(layout)
+            for layout in layouts
+            if re.search(layout.file_name, self.file, re.IGNORECASE)
+        )
+        return next(filter(None, fitting), None)
+
+    @cached_property
+    def _headers(self) -> list[tuple[int, str, list[str]]]:
+        headers = []
+        for number in self._possible_headers:
+            # HPO's older gene files spell their header's tabs out.
+            line = self.lines[number][:MAX_HEADER_LENGTH].lstrip("#! ").replace("<tab>", "\t")
+            separators = [mark for mark in SEPARATORS if mark in line]
+            for separator in (*separators, *(["\t"] if "\t" not in separators else [])):
+                cells = split(line, separator)
+                if len(cells) < 2000 and self._heads_the_rows(number, separator, len(cells)):
+                    headers.append((number, separator, [re.sub(r"[^a-z0-9]", "", cell.lower()) for cell in cells]))
+        return headers
+
+    def _heads_the_rows(self, number: int, separator: str, width: int) -> bool:
+        """A title may hold a column's name among its words, but the rows below it are cut differently."""
+        below = [self.lines[row] for row in self._rows if row > number][:SAMPLED_ROWS]
+        if width == 1:
+            return not any(mark in line.strip(mark + " ") for line in below for mark in "\t,;")
+        widths = [len(split(line[:MAX_HEADER_LENGTH], separator)) for line in below]
+        if separator == " ":
+            return 2 * sum(found in (width, width + 1) for found in widths) >= len(widths)
+        return not below or 2 * sum(separator in line for line in below) >= len(below)
+
+    def _by_header(self, layout: Layout) -> Shape | None:
+        for number, separator, header in self._headers:
+            if self._has_row_names(layout, number, separator, len(header)):
+                header = ["", *header]
+            if positions := layout.locate(header):
+                repeated = [header[at] for at in positions.values() if header[at] and header.count(header[at]) > 1]
+                if repeated:
+                    raise InputError(f"{self.file}, line {number + 1}: two columns are named {repeated[0]!r}.")
+                return Shape(layout, separator, number + 1, positions, len(header))
+        return None
+
+    def _has_row_names(self, layout: Layout, number: int, separator: str, width: int) -> bool:
+        """R writes a first column of row names, and leaves it out of the header."""
+        below = [cells for row, cells in self._cells[separator] if row > number]
+        if not below or max(map(len, below)) != width + 1 or len(below[0]) != width + 1:
+            return False
+        return layout is EXPRESSION or all(cells[0] == str(row) for row, cells in enumerate(below, start=1))
+
+    @cached_property
+    def _cells(self) -> dict[str, list[tuple[int, list[str]]]]:
+        return {
+            separator: [(number, split(self.lines[number][:MAX_HEADER_LENGTH], separator)) for number in self._rows]
+            for separator in SEPARATORS
+        }
+
+    def _by_rows(self, layout: Layout) -> Shape | None:
+        pattern = re.compile(layout.row, re.IGNORECASE)
+        best, best_count = None, 0
+        for separator, rows in self._cells.items():
+            fits = [bool(pattern.fullmatch("\t".join(cells[:200]))) for _, cells in rows]
+            if True not in fits[:MAX_TITLE_LINES]:
+                continue
+            first = fits.index(True)
+            if separator == " " or not layout.publisher:
+                first = _after_titles([cells for _, cells in rows], first, ragged=not layout.positions)
+            count = sum(fits[first:])
+            mostly = 2 * count > len(fits) - first or layout.name.startswith("GISTIC")
+            if mostly and count > best_count + (first if separator == " " and best else 0):
+                best, best_count = Shape(layout, separator, rows[first][0], dict(layout.positions)), count
+        return best
+
+
+def _after_titles(rows: list[list[str]], first: int, ragged: bool) -> int:
+    """Pass over leading lines that a loose row pattern accepts: a title in words, or a header that we don't know."""
+    usual_width = len(rows[(first + len(rows)) // 2])
+    while first < min(len(rows) - 1, MAX_TITLE_LINES):
+        cells = rows[first]
+        words = sum(cell.isalpha() and not cell.isupper() for cell in cells)
+        is_title = not ragged and len(cells) != usual_width and words > 1
+        if not is_title and not (not ragged and sum(bool(HEADER_WORDS.match(cell)) for cell in cells) > 1):
+            break
+        first += 1
+    return first

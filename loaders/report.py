@@ -1,0 +1,87 @@
+"""What became of each row of a file."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+
+class InputError(ValueError):
+    """A file or an id that cannot be used. The message says where and why."""
+
+
+@dataclass
+class Report:
+    """Every row is kept, or counted under a reason.
+
+    *Skipped* rows are not wanted (another species, a repeat). *Lost* rows were wanted and could not be used.
+    """
+
+    file: str
+    format: str
+    rows: int = 0
+    skipped: Counter[str] = field(default_factory=Counter)
+    lost: Counter[str] = field(default_factory=Counter)
+    examples: dict[str, str] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def kept(self) -> int:
+        return self.rows - self.skipped.total() - self.lost.total()
+
+    def skip(self, frame: pd.DataFrame, unwanted: Any, reason: str) -> pd.DataFrame:
+        unwanted = np.asarray(unwanted, dtype=bool)
+        if not unwanted.any():
+            return frame
+        self.skipped[reason] += int(unwanted.sum())
+        return frame[~unwanted]
+
+    def lose(self, frame: pd.DataFrame, unusable: Any, reason: str, shown: "pd.Series[Any]") -> pd.DataFrame:
+        """Drop rows, and remember the first by its line (the index) and its value in `shown`."""
+        unusable = np.asarray(unusable, dtype=bool)
+        if not unusable.any():
+            return frame
+        first = int(unusable.argmax())
+        self.lost[reason] += int(unusable.sum())
+        self.examples.setdefault(reason, f"line {frame.index[first]}: {str(shown.iloc[first])[:60]!r}")
+        return frame[~unusable]
+
+    def without_repeats(self, frame: pd.DataFrame, key: list[str]) -> pd.DataFrame:
+        return self.skip(frame, frame.duplicated(key), REPEAT)
+
+    def note(self, text: str) -> None:
+        if text not in self.notes:
+            self.notes.append(text)
+
+    def check(self) -> None:
+        """Refuse a file that gives nothing, or that would lose most of its wanted rows."""
+        if not self.rows:
+            raise InputError(f"{self.file} has no data rows.")
+        if self.lost.total() > self.kept + self.skipped[REPEAT]:
+            reason = self.lost.most_common(1)[0][0]
+            hint = "; check the file, or load the genes or mappings that it needs first" if "unknown" in reason else ""
+            raise InputError(
+                f"{self.file}: {self.lost.total():,} of {self.rows:,} rows are unusable, "
+                f"most of them for: {reason} ({self.examples[reason]}){hint}."
+            )
+        if not self.kept:
+            raise InputError(f"{self.file} has no row to keep ({self.skipped.most_common(1)[0][0]}).")
+
+
+REPEAT = "repeats an earlier row"
+
+
+@dataclass
+class Parsed:
+    """A file's content in the one shape of its kind."""
+
+    frame: pd.DataFrame
+    report: Report
+    source: str = "table"  # who publishes this format
+    date: str | None = None  # the date that the file states, as YYYY-MM-DD
+    version: str | None = None
+
+    def __post_init__(self) -> None:
+        self.report.check()

@@ -1,0 +1,64 @@
+"""Phenotype similarity: pair lists, SIF and MimMiner's matrix."""
+
+import numpy as np
+import pandas as pd
+
+from loaders import layouts
+from loaders.cells import numbers
+from loaders.edges import EdgeCollector, sif_pairs, with_weights
+from loaders.phenotype_index import PhenotypeIndex
+from loaders.report import InputError, Parsed
+from loaders.source import Source
+from loaders.table import Table
+
+MATRIX_NEIGHBOURS = 50
+MATRIX_ALWAYS_KEPT = 0.5  # Guo's cut, so that the method sees all that it would in the whole matrix
+
+
+def read_similarity(source: Source, phenotypes: PhenotypeIndex, min_score: float | None = None) -> Parsed:
+    """The columns `a`, `b` and `weight`, a row per pair."""
+    table = Table.open(source, "similarity")
+    report = table.report
+    collector = EdgeCollector(report)
+
+    def prepare(chunk: pd.DataFrame) -> pd.DataFrame:
+        chunk = report.lose(chunk, chunk["weight"] > 1 + 1e-6, "a similarity above 1", chunk["weight"])
+        chunk = report.skip(chunk, chunk["weight"] < (min_score or 0), f"a similarity under {min_score}")
+        for side in ("_a", "_b"):
+            chunk = phenotypes.attach(chunk, report, side)
+        return collector.compact(chunk, "phenotype_a", "phenotype_b")
+
+    if table.layout is layouts.MIMMINER:
+        compacted = prepare(_matrix_pairs(table, min_score))
+    elif not table.columns:
+        compacted = prepare(with_weights(sif_pairs(table, "phenotype"), report))
+    else:
+        compacted = table.read(lambda chunk: prepare(with_weights(chunk, report)))
+    return Parsed(collector.edges(compacted), report)
+
+
+def _matrix_pairs(table: Table, min_score: float | None) -> pd.DataFrame:
+    """Each row is a MIM number, then its similarity to all rows in their order. A row's own cell names it."""
+    file, ids, pieces, width = table.source.name, [], [], 0
+    for row, (line, (identifier, *cells)) in enumerate(table.rows()):
+        width = width or len(cells)
+        try:
+            values = np.array(cells, dtype=float)
+        except ValueError:
+            values = numbers(pd.Series(cells, index=[line] * len(cells)), file).to_numpy()
+        if len(values) != width or row >= width or not (values >= 0).all():
+            raise InputError(
+                f"{file}, line {line}: a square matrix needs {width} similarities in each of {width} rows."
+            )
+        nearest = np.sort(np.delete(values, row))[-MATRIX_NEIGHBOURS:].min(initial=1)
+        cut = min(nearest, MATRIX_ALWAYS_KEPT) if min_score is None else min_score
+        kept = np.flatnonzero((values >= cut) & (values > 0) & (np.arange(width) != row))
+        kept, weights = (kept, values[kept]) if len(kept) else (np.array([row]), np.ones(1))
+        ids.append(identifier)
+        pieces.append(pd.DataFrame({"a": row, "b": kept, "weight": weights}, index=[line] * len(kept)))
+    if len(ids) != width:
+        raise InputError(f"{file} has {len(ids)} rows of {width} similarities: it is cut short, or no square matrix.")
+    pairs, names = pd.concat(pieces), np.array(ids, dtype=object)
+    table.report.rows = width * width
+    table.report.skipped["a matrix cell of distant phenotypes, or of the diagonal"] = width * width - len(pairs)
+    return pairs.assign(phenotype_a=names[pairs["a"]], phenotype_b=names[pairs["b"]])

@@ -1,0 +1,129 @@
+"""The one reader of tables: any separator, with titles, comments and empty rows passed over."""
+
+import csv
+import io
+import re
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
+
+import pandas as pd
+
+from loaders.cells import by_value, date_in, trimmed
+from loaders.recognition import COMMENT_MARKS, Opening, Shape, split
+from loaders.report import InputError, Report
+from loaders.source import Source
+
+# A tab-separated cell that opens with a quote and does not close with one. Publishers' files do not quote.
+STRAY_QUOTE = re.compile(r'(?:^|\t)"(?!(?:[^"\t]|"")*+"[ ]*(?:\t|$))', re.MULTILINE)
+EXPECTED = {
+    "genes": "an id column (entrez_id, hgnc_id, ensembl_id or hprd_id) and a symbol column",
+    "phenotypes": "the columns mim and name",
+    "mappings": "Mondo's SSSOM file, OMIM's mim2gene, STRING's protein.info or aliases, or HPRD's id mappings",
+    "positions": "a gene column, and chromosome, start and end",
+    "interactions": "the columns gene_a, gene_b and optionally weight",
+    "similarity": "the columns mim_a, mim_b and similarity",
+    "associations": "a gene column (entrez_id, symbol…) and a phenotype column (mim, disease_id…)",
+    "annotations": "HPO's phenotype.hpoa, or the columns disease_id and hpo_id",
+    "functions": "GAF, gene2go, GMT, or the columns gene and function",
+    "cases": "the columns case_id, causal_entrez and hpo_terms",
+}
+
+
+class Table:
+    """A recognised table, which can be read once. Rows are indexed by their line in the file."""
+
+    def __init__(self, source: Source, shape: Shape, opening: Opening, blocks: Iterator[str]) -> None:
+        self.source = source
+        self.layout = shape.layout
+        self.report = Report(source.name, shape.layout.name)
+        self.preamble = "\n".join(opening.lines[: shape.start])
+        self._shape = shape
+        self._blocks = blocks
+
+    @classmethod
+    def open(cls, source: Source, kind: str) -> "Table":
+        table = cls.recognise(source, kind)
+        if table is None:
+            raise InputError(f"{source.name}, line 1: this is no known layout of {kind}; it needs {EXPECTED[kind]}.")
+        return table
+
+    @classmethod
+    def recognise(cls, source: Source, kind: str) -> "Table | None":
+        blocks = source.blocks()
+        first = next(blocks, "")
+        opening = Opening(source.name, first)
+        if opening.is_empty:
+            raise InputError(f"{source.name} is empty.")
+        shape = opening.recognise(kind)
+        if shape is None:
+            return None
+        body = "".join(first.split("\n", shape.start)[shape.start :])
+        return cls(source, shape, opening, chain([body], blocks))
+
+    @property
+    def columns(self) -> list[str]:
+        return list(self._shape.positions)
+
+    def stated_date(self) -> str | None:
+        match = re.search(r"(?im)^[#!]\s*(generated|date|version|date-generated):(.*)", self.preamble)
+        return date_in(match[2]) if match else None
+
+    def read(
+        self, prepare: Callable[[pd.DataFrame], pd.DataFrame] = lambda chunk: chunk, without: Iterable[str] = ()
+    ) -> pd.DataFrame:
+        """The layout's columns as text. `prepare` thins each chunk, so that a large file is never whole in memory."""
+        unwanted = set(without)
+        positions = {name: at for name, at in self._shape.positions.items() if name not in unwanted}
+        chunks = [
+            prepare(chunk) for line, block in self._numbered() if len(chunk := self._parse(block, line, positions))
+        ]
+        if not chunks:
+            self.report.check()
+        return pd.concat(chunks)
+
+    def rows(self) -> Iterator[tuple[int, list[str]]]:
+        """Each row's line and cells, for layouts whose rows differ in length."""
+        for first_line, block in self._numbered():
+            for line, text in enumerate(block.split("\n"), start=first_line):
+                cells = split(text, self._shape.separator)
+                if cells and not cells[0].startswith(COMMENT_MARKS):
+                    yield line, cells
+
+    def _numbered(self) -> Iterator[tuple[int, str]]:
+        line = self._shape.start + 1
+        for block in self._blocks:
+            yield line, block
+            line += block.count("\n")
+
+    def _parse(self, block: str, first_line: int, positions: dict[str, int]) -> pd.DataFrame:
+        separator, overflow = self._shape.separator, self._shape.width
+        wanted = sorted({0, *positions.values(), *([overflow] if overflow else [])})
+        # A header of our own makes short rows and long rows alike acceptable to pandas.
+        header = separator.join(map(str, range(wanted[-1] + 1)))
+        unquoted = separator == "\t" and '"' in block and STRAY_QUOTE.search(block)
+        try:
+            cells = pd.read_csv(
+                io.BytesIO(f"{header}\n{block}".encode()),
+                sep=r"\s+" if separator == " " else separator,
+                usecols=wanted,
+                index_col=False,
+                dtype=object,
+                na_filter=False,
+                skip_blank_lines=False,
+                skipinitialspace=True,
+                low_memory=False,
+                quoting=csv.QUOTE_NONE if unquoted else csv.QUOTE_MINIMAL,
+            )
+        except pd.errors.ParserError as error:
+            row = re.search(r"row (\d+)", str(error))
+            line = first_line + (int(row[1]) - 1 if row else 0)
+            raise InputError(f"{self.source.name}, line {line}: a quoted cell is never closed.") from None
+        cells.index = pd.RangeIndex(first_line, first_line + len(cells))
+        cells = cells.apply(by_value, args=(trimmed,))
+        is_comment = by_value(cells["0"], lambda cell: cell.startswith(COMMENT_MARKS) and not cell[1:].isdigit(), bool)
+        cells = cells[~is_comment & (cells.to_numpy() != "").any(axis=1)]
+        self.report.rows += len(cells)
+        if overflow:
+            extra = cells[str(overflow)]
+            cells = self.report.lose(cells, extra.to_numpy() != "", "more cells than the header has", extra)
+        return pd.DataFrame({name: cells[str(at)] for name, at in positions.items()}, copy=False)
