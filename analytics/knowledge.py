@@ -120,5 +120,5 @@ class Knowledge:
 
     def without(self, pairs: Sparse) -> "Knowledge":
         """With these associations hidden, for both twins of a disease. Its results are not worth keeping."""
-        hidden = self.associations.multiply((pairs @ self.twins) != 0)
+        hidden = self.associations.multiply((pairs @ self.twins).astype(bool))
         return replace(self, associations=sp.csr_array(self.associations - hidden), memo=forgetful)

@@ -130,7 +130,7 @@ def write_graphml(graph: Mapping[str, list[dict[str, Any]]], file: IO[str]) -> N
 
 def with_intervals(summary: "pd.DataFrame") -> "pd.DataFrame":
     """An evaluation's table for reading: ROC50 and the top 100 with their intervals, and no other bounds."""
-    table = summary.drop(columns=[name for name in summary if name.endswith(("_low", "_high"))])
+    table = summary.drop(columns=[name for name in summary.columns if name.endswith(("_low", "_high"))])
     for name, form in (("roc50", ".3f"), ("top100", "d")):
         bounds = zip(summary[name], summary[f"{name}_low"], summary[f"{name}_high"], strict=True)
         table[name] = [f"{value:{form}} [{low:{form}}, {high:{form}}]" for value, low, high in bounds]

@@ -23,6 +23,6 @@ def track(items: Iterable[T], total: int, title: str) -> Iterator[T]:
     last = time.monotonic()
     for done, item in enumerate(items, start=1):
         yield item
-        if time.monotonic() - last > SECONDS_BETWEEN_UPDATES:
+        if done < total and time.monotonic() - last > SECONDS_BETWEEN_UPDATES:
             last = time.monotonic()
             log.info("  %s: %d%%", title, 100 * done // total)

@@ -75,3 +75,6 @@ RETURN COUNT { (n:Gene WHERE n.id IS NOT NULL) } AS genes,
 // Lets `kg build` pass over this entry of its list without reading the file.
 MATCH (n:GenekgSource {kind: $kind, checksum: $checksum})
 WITH n ORDER BY n.entry IS NULL DESC, n.loaded DESC LIMIT 1 SET n.entry = $entry
+
+//: any_association
+MATCH (g:Gene)-[:ASSOCIATED_WITH {current: true}]->(p:Phenotype) RETURN g.id, p.id LIMIT 1

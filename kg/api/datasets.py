@@ -36,7 +36,7 @@ OPTION_TYPES: dict[str, Any] = {"min_score": int | float, "replace": bool, "chan
 
 
 @operation
-def build(store: Store, dataset: str | os.PathLike[str]) -> pd.DataFrame:
+def build(store: Store, /, dataset: str | os.PathLike[str]) -> pd.DataFrame:
     """Load each file that the graph does not hold yet, and return the reports. Paths are relative to the list."""
     path = Path(dataset).expanduser()
     try:
@@ -65,12 +65,9 @@ def build_from(store: Store, tables: dict[str, Any], path: Path) -> pd.DataFrame
             with step(f"Loading {kind}: {file.name}"):
                 report = LOADS[kind](store, file, **options)
             store.database.run("graph.mark_built", kind=kind, checksum=checksum, entry=entry)
+            counts = zip(report["rows"], report["outcome"], report["reason"], strict=True)
             log.info(
-                "  %s",
-                "; ".join(
-                    f"{row.rows:,} {row.outcome} {row.reason and f'({row.reason})'}".strip()
-                    for row in report.itertuples()
-                ),
+                "  %s", "; ".join(f"{rows:,} {outcome}" + f" ({why})" * bool(why) for rows, outcome, why in counts)
             )
             reports.append(report.assign(kind=kind, file=file.name))
     columns = ["kind", "file", "outcome", "reason", "rows", "example"]

@@ -116,7 +116,7 @@ class Evaluation:
         if not self._rows:
             raise KgError("None of the chosen methods applies to this protocol and release.")
         summary, cases = pd.DataFrame(self._rows), pd.concat(self._cases, ignore_index=True)
-        summary = summary.astype({name: "Int64" for name in summary if name.startswith("novel")})
+        summary = summary.astype({name: "Int64" for name in summary.columns if name.startswith("novel")})
         summary["parameters"] = summary.pop("parameters")
         if self.ranks:
             with Path(self.ranks).open("w", encoding="utf-8", newline="") as file:
@@ -131,7 +131,7 @@ class Evaluation:
 
 
 @operation
-def leave_one_out(store: Store, *, release: str | None = None, **options: Any) -> pd.DataFrame:
+def leave_one_out(store: Store, /, *, release: str | None = None, **options: Any) -> pd.DataFrame:
     """Query each disease with its own genes, with every association of those genes removed.
 
     All protocols take `method` (one or several), `network`, `similarity`, the methods' parameters, `grid`, `seed`,
@@ -151,6 +151,7 @@ def leave_one_out(store: Store, *, release: str | None = None, **options: Any) -
 @operation
 def cross_validate(
     store: Store,
+    /,
     *,
     release: str | None = None,
     folds: int = 10,
@@ -189,6 +190,7 @@ def cross_validate(
 @operation
 def time_split(
     store: Store,
+    /,
     old: str,
     new: str,
     *,
@@ -229,7 +231,7 @@ def time_split(
 
 
 @operation
-def evaluate_cases(store: Store, file: File, *, release: str | None = None, **options: Any) -> pd.DataFrame:
+def evaluate_cases(store: Store, /, file: File, *, release: str | None = None, **options: Any) -> pd.DataFrame:
     """Rank each patient's causal gene by their HPO terms: among their decoys, or else in the whole genome."""
     evaluation, feedback = Evaluation.of(store, options), Feedback()
     snapshot, selection = evaluation.snapshot, evaluation.select(release)

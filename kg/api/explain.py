@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from analytics.arrays import Array, Sparse
+from analytics.arrays import Array, Sparse, with_values
 from analytics.coherence import TOP, Coherence
 from analytics.knowledge import Knowledge, Queries
 from analytics.methods import METHODS, GeneRanker, PhenotypeRanker
@@ -47,6 +47,7 @@ SMALLEST_SHARE = 0.005
 @operation
 def explain(
     store: Store,
+    /,
     phenotype: str | int | None,
     genes: Genes = None,
     *,
@@ -141,7 +142,12 @@ class _Account:
             self._share("evidence", ("", kind), share)
         total = carriers.associations.sum()
         if total:
-            self._associations(carriers.associations / total, query.similarity.toarray()[:, 0], gene, target[0])
+            self._associations(
+                with_values(carriers.associations, carriers.associations.data / total),
+                query.similarity.toarray()[:, 0],
+                gene,
+                target[0],
+            )
             for neighbour in _largest(carriers.neighbours / total):
                 weight = knowledge.network.matrix[gene, neighbour]
                 self._share(

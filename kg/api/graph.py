@@ -12,6 +12,7 @@ from kg.api import (
     load_nodes,
     load_releases,
     load_terms,
+    lookup,
     modules,
     predict,
     rank_genes,
@@ -31,6 +32,8 @@ class Graph(Store):
     explain = explain.explain
     modules = modules.modules
     query = cypher_queries.query
+    search = lookup.search
+    choices = lookup.choices
 
     leave_one_out = evaluate.leave_one_out
     cross_validate = evaluate.cross_validate

@@ -34,7 +34,7 @@ RUN_COLUMNS = [
 
 
 @operation
-def status(store: Store) -> pd.DataFrame:
+def status(store: Store, /) -> pd.DataFrame:
     """One row: how much the graph holds, and what a ranking uses by default."""
     snapshot = store.snapshot()
     catalog, remote = snapshot.catalog, store.database.remote
@@ -56,7 +56,7 @@ def status(store: Store) -> pd.DataFrame:
 
 
 @operation
-def releases(store: Store) -> pd.DataFrame:
+def releases(store: Store, /) -> pd.DataFrame:
     """Oldest first."""
     catalog = store.snapshot().catalog
     current = {*catalog.associations_as_of(None), getattr(catalog.annotations_as_of(None), "name", None)}
@@ -76,7 +76,7 @@ def releases(store: Store) -> pd.DataFrame:
 
 
 @operation
-def diff_releases(store: Store, old: str, new: str) -> pd.DataFrame:
+def diff_releases(store: Store, /, old: str, new: str) -> pd.DataFrame:
     """The pairs `gained`, `lost` or `changed` between two releases.
 
     A gained pair that a run from before `new` had predicted is `confirmed`, with the best `rank` that it had. One that
@@ -126,7 +126,7 @@ def _is_before(catalog: Catalog, run: dict[str, Any], release: str) -> bool:
 
 
 @operation
-def delete_release(store: Store, name: str) -> None:
+def delete_release(store: Store, /, name: str) -> None:
     """Remove a release's associations and annotations, and what is derived from them. Other releases stay whole."""
     with store.writing() as snapshot:
         catalog, release = snapshot.catalog, snapshot.catalog.release(name)
@@ -151,7 +151,7 @@ def delete_release(store: Store, name: str) -> None:
 
 
 @operation
-def networks(store: Store) -> pd.DataFrame:
+def networks(store: Store, /) -> pd.DataFrame:
     """The gene and similarity networks, in the order of loading."""
     catalog, defaults = store.snapshot().catalog, status(store).iloc[0]
     rows = [
@@ -163,7 +163,7 @@ def networks(store: Store) -> pd.DataFrame:
 
 
 @operation
-def use_network(store: Store, name: str, kind: str | None = None) -> None:
+def use_network(store: Store, /, name: str, kind: str | None = None) -> None:
     """Make a network the default of its kind."""
     with store.writing() as snapshot:
         network = find_network(snapshot.catalog, name, kind)
@@ -171,7 +171,7 @@ def use_network(store: Store, name: str, kind: str | None = None) -> None:
 
 
 @operation
-def delete_network(store: Store, name: str, kind: str | None = None) -> None:
+def delete_network(store: Store, /, name: str, kind: str | None = None) -> None:
     with store.writing() as snapshot:
         network = find_network(snapshot.catalog, name, kind)
         if network.release:
@@ -197,7 +197,7 @@ def find_network(catalog: Catalog, name: str, kind: str | None) -> StoredNetwork
 
 
 @operation
-def runs(store: Store) -> pd.DataFrame:
+def runs(store: Store, /) -> pd.DataFrame:
     """The stored runs, oldest first. A run is `stale` if the inputs that it would have today differ from its own."""
     snapshot = store.snapshot()
     rows = [
@@ -226,7 +226,7 @@ def _inputs_now(snapshot: Snapshot, run: dict[str, Any]) -> str | None:
 
 
 @operation
-def delete_run(store: Store, run: str) -> None:
+def delete_run(store: Store, /, run: str) -> None:
     """Remove a run and the predictions that it still has."""
     with store.writing() as snapshot:
         if run not in [stored["id"] for stored in _runs(snapshot)]:

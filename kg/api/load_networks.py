@@ -21,6 +21,7 @@ from loaders.similarity import read_similarity
 @operation
 def load_interactions(
     store: Store,
+    /,
     file: File,
     network: str,
     *,
@@ -39,7 +40,7 @@ def load_interactions(
 
 @operation
 def load_similarity(
-    store: Store, file: File, network: str, *, min_score: float | None = None, replace: bool = False
+    store: Store, /, file: File, network: str, *, min_score: float | None = None, replace: bool = False
 ) -> pd.DataFrame:
     """Add a network of phenotype similarities."""
     with store.writing() as snapshot:
@@ -59,7 +60,7 @@ def phenotypes_for_load(snapshot: Snapshot) -> PhenotypeIndex:
 def _publish(load: Load, parsed: Parsed, replace: bool) -> pd.DataFrame:
     snapshot, edges = load.snapshot, parsed.frame
     stored, content = snapshot.catalog.networks[load.kind].get(load.name), content_of(edges)
-    if load.is_repeat(stored and (stored.content or ""), content, replace, "network"):
+    if load.is_repeat(stored.content or "" if stored else None, content, replace, "network"):
         return load.report(parsed, changed=False)
     nodes = NodeChanges(snapshot, NETWORK_WORDS[load.kind]["label"]).ensure(edges["a"].cat.categories)
     write_network(

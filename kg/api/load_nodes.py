@@ -19,7 +19,7 @@ from loaders.report import Parsed
 
 
 @operation
-def load_genes(store: Store, file: File, *, date: str | None = None) -> pd.DataFrame:
+def load_genes(store: Store, /, file: File, *, date: str | None = None) -> pd.DataFrame:
     """Add genes, and rename those that the graph has. Of two tables, the one with the later `date` decides."""
     with store.writing() as snapshot:
         load = Load(snapshot, "genes", source_of(file), options=(checked_date(date),))
@@ -28,7 +28,7 @@ def load_genes(store: Store, file: File, *, date: str | None = None) -> pd.DataF
 
 
 @operation
-def load_phenotypes(store: Store, file: File) -> pd.DataFrame:
+def load_phenotypes(store: Store, /, file: File) -> pd.DataFrame:
     """Add phenotypes, and name those that the graph has."""
     with store.writing() as snapshot:
         load = Load(snapshot, "phenotypes", source_of(file))
@@ -38,7 +38,7 @@ def load_phenotypes(store: Store, file: File) -> pd.DataFrame:
 
 
 @operation
-def load_positions(store: Store, file: File) -> pd.DataFrame:
+def load_positions(store: Store, /, file: File) -> pd.DataFrame:
     """Give genes their chromosome, start and end."""
     with store.writing() as snapshot:
         load = Load(snapshot, "positions", source_of(file))
@@ -49,7 +49,7 @@ def load_positions(store: Store, file: File) -> pd.DataFrame:
 
 
 @operation
-def load_mappings(store: Store, file: File) -> pd.DataFrame:
+def load_mappings(store: Store, /, file: File) -> pd.DataFrame:
     """Teach the graph other ids: Mondo's, which join twin diseases, or STRING's, OMIM's and HPRD's for genes."""
     with store.writing() as snapshot:
         load = Load(snapshot, "mappings", source_of(file))

@@ -32,7 +32,14 @@ from loaders.report import Parsed
 
 @operation
 def load_associations(
-    store: Store, file: File, release: str, *, source: str | None = None, date: str | None = None, replace: bool = False
+    store: Store,
+    /,
+    file: File,
+    release: str,
+    *,
+    source: str | None = None,
+    date: str | None = None,
+    replace: bool = False,
 ) -> pd.DataFrame:
     """Add one version of one source's associations. Each source's newest release is current."""
     with store.writing() as snapshot:
@@ -41,7 +48,7 @@ def load_associations(
         parsed = read_associations(load.source, snapshot.genes, phenotypes_for_load(snapshot))
         pairs = parsed.frame[["gene", "phenotype", *ASSOCIATION.properties]]
         stored, content = snapshot.catalog.releases.get(load.name), content_of(pairs)
-        if load.is_repeat(stored and stored.content, content, replace, "release"):
+        if load.is_repeat(stored.content if stored else None, content, replace, "release"):
             return load.report(parsed, changed=False)
         genes = NodeChanges(snapshot, "Gene").name(pairs["gene"], parsed.frame["symbol"], "symbol")
         phenotypes = NodeChanges(snapshot, "Phenotype").name(pairs["phenotype"], parsed.frame["name"])
@@ -68,7 +75,7 @@ def load_associations(
 
 @operation
 def load_annotations(
-    store: Store, file: File, release: str, *, date: str | None = None, replace: bool = False
+    store: Store, /, file: File, release: str, *, date: str | None = None, replace: bool = False
 ) -> pd.DataFrame:
     """Add a release's HPO annotations, and the phenotype similarity that follows from them."""
     with store.writing() as snapshot:
@@ -79,7 +86,7 @@ def load_annotations(
         if network in catalog.networks["similarity"] and not catalog.networks["similarity"][network].release:
             raise KgError(f"The similarity network {network} is in the way of this release's own: choose another name.")
         stored = catalog.releases.get(load.name)
-        given = checked_date(date) or (stored and stored.date) or date_in(load.name)
+        given = checked_date(date) or (stored.date if stored else None) or date_in(load.name)
         parsed = read_annotations(
             load.source, lambda stated: _term_finder(snapshot, _ontology(snapshot, stated or given))
         )
@@ -88,7 +95,7 @@ def load_annotations(
             parsed.report.note(f"it was made with HPO {parsed.version}, and is read with the loaded {version}")
         links = rows[["phenotype", "term", *ANNOTATION.properties]]
         content = content_of(links)
-        if load.is_repeat(stored and stored.annotations, content, replace, "release"):
+        if load.is_repeat(stored.annotations if stored else None, content, replace, "release"):
             return load.report(parsed, changed=False)
         properties = {"date": _date(load, parsed, stored, date), "annotations": content, "ontology": version}
         properties |= {} if stored else {"source": parsed.source, "checksum": load.checksum}
@@ -117,7 +124,7 @@ def load_annotations(
 def _date(load: Load, parsed: Parsed, stored: Release | None, given: str | None) -> str:
     date = (
         checked_date(given)
-        or (stored and stored.date)
+        or (stored.date if stored else None)
         or date_in(load.name)
         or parsed.date
         or date_in(load.source.name)

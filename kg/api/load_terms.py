@@ -18,7 +18,7 @@ UNDATED = "0000"  # sorts before every date
 
 
 @operation
-def load_ontology(store: Store, file: File, *, replace: bool = False) -> pd.DataFrame:
+def load_ontology(store: Store, /, file: File, *, replace: bool = False) -> pd.DataFrame:
     """Add a version of HPO, which lives beside the others, or of GO, which takes the place of an older one."""
     with store.writing() as snapshot:
         source = source_of(file)
@@ -57,7 +57,9 @@ def load_ontology(store: Store, file: File, *, replace: bool = False) -> pd.Data
 
 
 @operation
-def load_functions(store: Store, file: File, *, collection: str | None = None, replace: bool = False) -> pd.DataFrame:
+def load_functions(
+    store: Store, /, file: File, *, collection: str | None = None, replace: bool = False
+) -> pd.DataFrame:
     """Add a collection of gene functions. Its name defaults to GO, Reactome or HGNC, or else the file's."""
     with store.writing() as snapshot:
         if not snapshot.genes.position:

@@ -30,6 +30,7 @@ LISTED_FUNCTIONS = 3
 @operation
 def modules(
     store: Store,
+    /,
     phenotype: str | int,
     *,
     min_size: int = 5,

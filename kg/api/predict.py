@@ -26,6 +26,7 @@ ROWS_PER_WRITE = 20_000
 @operation
 def predict(
     store: Store,
+    /,
     *,
     method: str | None = None,
     network: Networks = None,

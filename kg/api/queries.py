@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -49,7 +49,7 @@ class Feedback:
             log.warning("%s ids: %s (--ids FILE lists them all)", f"{len(fates):,}", counts)
 
     def attach(self, frame: pd.DataFrame, **more: Any) -> pd.DataFrame:
-        frame.attrs = {"ids": _Shared(map(asdict, self.ids)), "notes": self.notes, **more}
+        frame.attrs = dict(ids=_Shared(map(vars, self.ids)), notes=self.notes, **more)
         return frame
 
 

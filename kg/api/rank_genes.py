@@ -40,6 +40,7 @@ LISTED_TERMS = 4
 @operation
 def rank_genes(
     store: Store,
+    /,
     phenotype: str | int | None = None,
     *,
     terms: str | Iterable[str] | None = None,

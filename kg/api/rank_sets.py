@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from analytics.arrays import Array, Sparse, in_blocks
+from analytics.arrays import BLOCK, Array, Sparse, in_blocks
 from analytics.methods import PhenotypeRanker, method_named
 from analytics.network import BULK, EXACT, ROUGH, Accuracy
 from analytics.ranks import best_first, false_discovery_rates
@@ -37,6 +37,7 @@ LISTED_GENES = 10
 @operation
 def rank_phenotypes(
     store: Store,
+    /,
     genes: Genes = None,
     *,
     file: File | None = None,
@@ -84,6 +85,7 @@ def rank_phenotypes(
 @operation
 def rank_functions(
     store: Store,
+    /,
     genes: Genes = None,
     *,
     file: File | None = None,
@@ -148,8 +150,9 @@ class _Ranking:
         self.sets = in_network(sets, knowledge, feedback)
         self._significance = Significance(self.method, self.build(ROUGH)) if self.tested else None
         self._later_twins = np.flatnonzero(knowledge.disease != np.arange(len(knowledge.disease)))
-        blocks = in_blocks(self._rank_block, len(sets), 1 if self.tested else 96)
-        tables = list(track((table for block in blocks for table in block), len(sets), "gene sets"))
+        size = 1 if self.tested else BLOCK
+        blocks = in_blocks(self._rank_block, len(sets), size)
+        tables = [table for block in track(blocks, -(-len(sets) // size), "gene sets") for table in block]
         without = [gene_set.name for gene_set, rows in zip(sets, tables, strict=True) if rows is None]
         if len(without) == len(sets):
             raise NoEvidenceError("There is no evidence for these genes: no path in the network leads to a known gene.")

@@ -22,7 +22,7 @@ MANIFEST = Path(__file__).parent.parent / "starter.toml"
 
 
 @operation
-def load_starter(store: Store, *, history: bool = False) -> pd.DataFrame:
+def load_starter(store: Store, /, *, history: bool = False) -> pd.DataFrame:
     """Download and load the starter data, or what is missing of it. `history` adds HPO's releases of 2020 and 2022."""
     from filelock import FileLock
 

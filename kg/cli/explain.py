@@ -36,7 +36,7 @@ def explain(
         frame = graph.explain(phenotype, subjects, picture=picture, as_set=as_set, **options)
     if form in ("cypher", "svg"):
         print(frame.attrs[form])
-    elif form == Format.table:
+    elif form == ExplanationFormat.table:
         print(printable(frame.attrs["summary"]), end="\n\n")
         show(frame.assign(share=frame["share"].map("{:6.1%}".format)) if "share" in frame else frame, form)
     else:

@@ -14,6 +14,7 @@ import scipy.sparse as sp
 
 from analytics.knowledge import Arrays
 from kg.home import replacing
+from kg.progress import log
 
 LAYOUT = "1"  # raise this when the same key comes to mean other content
 DEFAULT_LIMIT_GB = 3.0
@@ -33,11 +34,13 @@ class Cache:
             return arrays
         except (OSError, ValueError, EOFError, KeyError, NotImplementedError, zipfile.BadZipFile):
             pass
+        if not key.startswith("graph-"):
+            log.info("Preparing %s for this graph, once …", key.rpartition("-")[0])
         arrays = compute()
         with suppress(OSError):  # a full disk costs time, not the answer
             self.folder.mkdir(exist_ok=True)
-            with replacing(file) as temporary, temporary.open("wb") as stream:
-                np.savez(stream, **_encoded(arrays))
+            with replacing(file) as temporary, temporary.open("wb") as target:
+                np.savez(target, **_encoded(arrays))
             self._shrink()
         return arrays
 

@@ -1,0 +1,9 @@
+// The best new candidate genes for a disease
+// $phenotype: "OMIM:154700"
+// $method = null
+// $top = 10
+MATCH (graph:Genekg {name: 'graph'})
+MATCH (:Phenotype {id: $phenotype})<-[p:PREDICTED_FOR]-(g:Gene)
+WHERE p.method = coalesce($method, graph.method) AND NOT p.known
+RETURN p.rank AS rank, g.symbol AS symbol, g.id AS id, g.name AS name, p.score AS score, p.method AS method
+ORDER BY rank LIMIT $top

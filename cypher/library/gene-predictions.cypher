@@ -1,0 +1,9 @@
+// The diseases predicted for a gene, and not yet known for it
+// $gene: "TGFBR1"
+// $method = null
+// $top = 10
+MATCH (graph:Genekg {name: 'graph'})
+MATCH (:Gene {symbol: $gene})-[p:PREDICTED_FOR]->(d:Phenotype)
+WHERE p.method = coalesce($method, graph.method) AND NOT p.known
+RETURN d.id AS id, d.name AS name, p.rank AS rank, p.score AS score, p.method AS method
+ORDER BY rank, score DESC LIMIT $top

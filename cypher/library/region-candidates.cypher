@@ -1,0 +1,9 @@
+// A disease's stored candidates in a region (needs `kg load positions`)
+// $phenotype: "OMIM:154700"
+// $chromosome: "15"
+// $start = 0
+// $end = 250000000
+MATCH (:Phenotype {id: $phenotype})<-[p:PREDICTED_FOR]-(g:Gene)
+WHERE g.chromosome = replace(toUpper($chromosome), 'CHR', '') AND g.start <= $end AND g.end >= $start
+RETURN p.method AS method, p.rank AS rank, g.symbol AS symbol, g.start AS start, g.end AS end, p.known AS known
+ORDER BY method, rank

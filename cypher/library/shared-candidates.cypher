@@ -1,0 +1,13 @@
+// The diseases that share the most predicted genes with this one
+// $phenotype: "OMIM:154700"
+// $method = null
+// $within = 10
+// $top = 10
+MATCH (graph:Genekg {name: 'graph'})
+MATCH (disease:Phenotype {id: $phenotype})<-[p:PREDICTED_FOR]-(g:Gene)
+WHERE p.method = coalesce($method, graph.method) AND p.rank <= $within
+WITH disease, g, p.method AS method ORDER BY g.symbol
+MATCH (g)-[q:PREDICTED_FOR]->(other) WHERE q.rank <= $within AND q.method = method
+WITH other, collect(g.symbol) AS genes, disease WHERE other <> disease AND NOT coalesce(other.mondo = disease.mondo, false)
+RETURN other.id AS id, other.name AS name, size(genes) AS shared, genes
+ORDER BY shared DESC, id LIMIT $top

@@ -1,0 +1,40 @@
+"""What a form needs to offer: choices, and matches for what has been typed so far."""
+
+from typing import Any
+
+import pandas as pd
+
+from analytics.methods import GeneRanker, PhenotypeRanker, methods_for
+from kg.api.choices import choose_method
+from kg.api.operation import operation
+from kg.errors import KgError
+from kg.store.store import Store
+
+
+@operation
+def search(store: Store, /, text: str, *, kind: str = "phenotype", top: int = 10) -> pd.DataFrame:
+    """The phenotypes or HPO terms (`kind="term"`) whose names or ids have words that start with those of `text`."""
+    if kind not in ("phenotype", "term"):
+        raise KgError(f"The kind is phenotype or term, not {kind!r}.")
+    snapshot = store.snapshot()
+    index, ids = (
+        (snapshot.terms, snapshot.nodes("Term")["id"])
+        if kind == "term"
+        else (snapshot.phenotypes, snapshot.nodes("Phenotype")["id"])
+    )
+    return pd.DataFrame([(ids[at], index.label(at)) for at in index.search(text)[:top]], columns=["id", "name"])
+
+
+@operation
+def choices(store: Store, /) -> dict[str, Any]:
+    """The methods by direction, the networks and the releases, each with its default first."""
+    snapshot = store.snapshot()
+    catalog, selection = snapshot.catalog, snapshot.catalog.select()
+    methods = {
+        ranked: list(
+            dict.fromkeys([choose_method(snapshot, selection, None, direction, {}).name, *methods_for(direction)])
+        )
+        for ranked, direction in (("phenotypes", PhenotypeRanker), ("genes", GeneRanker))
+    }
+    networks = list(dict.fromkeys([selection.network, *catalog.networks["interactions"]]))
+    return {"methods": methods, "networks": networks, "releases": list(reversed(catalog.releases))}

@@ -1,0 +1,185 @@
+"""Download the publishers' current files, and list them in a DATASET.toml."""
+
+import datetime
+import json
+import logging
+import os
+import re
+import tomllib
+from collections.abc import Iterable
+from email.utils import parsedate_to_datetime
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+import pandas as pd
+import requests
+import tomli_w
+from filelock import FileLock
+
+from kg.errors import KgError
+from kg.home import replacing, sha256
+from kg.progress import log, step
+from loaders.cells import date_in
+from loaders.ontology import read_ontology
+from loaders.report import InputError
+from loaders.source import Source
+from loaders.table import Table
+
+ATTEMPTS = 4
+MAX_DOWNLOAD_BYTES = 8 * 2**30
+KEY_VARIABLE = "OMIM_API_KEY"
+
+
+def fetch(
+    folder: str | os.PathLike[str] = "kg-data", sources: Iterable[str] = (), mirror: str | None = None
+) -> pd.DataFrame:
+    """Bring `folder` up to date, and return a row per file. OMIM's files need the user's key in OMIM_API_KEY.
+
+    With `mirror`, https://HOST/PATH is asked for as MIRROR/HOST/PATH.
+    """
+    publishers = tomllib.loads(Path(__file__).with_name("publishers.toml").read_text(encoding="utf-8"))
+    key = os.environ.get(KEY_VARIABLE, "").strip()
+    wanted = [name.strip().lower() for text in sources for name in text.split(",")]
+    if unknown := set(wanted) - set(publishers):
+        raise KgError(f"There is no source {min(unknown)!r}: choose from {', '.join(publishers)}.")
+    if "omim" in wanted and not key:
+        raise KgError(f"OMIM's files need your own key: set {KEY_VARIABLE}.")
+    folder = Path(folder).expanduser()
+    folder.mkdir(parents=True, exist_ok=True)
+    record_file, rows, failures = folder / "fetched.json", [], []
+    with FileLock(folder / ".lock"):
+        records = json.loads(record_file.read_text(encoding="utf-8")) if record_file.exists() else {}
+        for name in wanted or [name for name in publishers if key or name != "omim"]:
+            try:
+                # A source's files belong together, so the list takes all of them or none.
+                known = {record["url"]: record for record in records.get(name, [])}
+                records[name] = [_get(folder, file, known.get(file["url"]), key, mirror) for file in publishers[name]]
+                rows += [{"source": name, **record} for record in records[name]]
+            except KgError as error:
+                failures.append(str(error))
+                log.warning("%s", error)
+        _write(record_file, json.dumps(records, indent=1))
+        if records:
+            _write(folder / "DATASET.toml", tomli_w.dumps(_dataset(publishers, records)))
+    if failures:
+        raise KgError(f"{len(failures)} of the sources failed, and keep their earlier files: run `kg fetch` again.")
+    return pd.DataFrame(rows)[["source", "file", "date", "fetched", "sha256"]]
+
+
+def _write(file: Path, text: str) -> None:
+    with replacing(file) as temporary:
+        temporary.write_text(text, encoding="utf-8")
+
+
+def _dataset(publishers: dict[str, Any], records: dict[str, Any]) -> dict[str, list[dict[str, Any]]]:
+    tables: dict[str, list[dict[str, Any]]] = {}
+    for name, files in publishers.items():
+        for file, record in zip(files, records.get(name, []), strict=False):
+            for kind, options in file["load"].items():
+                dated = (
+                    {"release": options["release"].format(date=records[name][0]["date"])}
+                    if "release" in options
+                    else {}
+                )
+                origin = {key: record[key] for key in ("file", "sha256", "url", "fetched")}
+                tables.setdefault(kind, []).append({**origin, **options, **dated})
+    return tables
+
+
+def _get(
+    folder: Path, file: dict[str, Any], known: dict[str, str] | None, key: str, mirror: str | None
+) -> dict[str, str]:
+    """The record of the current file, which is downloaded unless the server says that ours is still it."""
+    name = file["url"].rpartition("/")[2]
+    url = file["url"].replace("{key}", quote(key, safe=""))
+    url = f"{mirror.rstrip('/')}/{url.partition('://')[2]}" if mirror else url
+    is_whole = (
+        known is not None and (folder / known["file"]).exists() and sha256(folder / known["file"]) == known["sha256"]
+    )
+    conditions = {"If-None-Match": known["etag"], "If-Modified-Since": known["modified"]} if known and is_whole else {}
+    download = folder / ".partial" / name
+    download.parent.mkdir(exist_ok=True)
+    try:
+        with step(f"Fetching {name}"):
+            headers = _download(url, {header: value for header, value in conditions.items() if value}, download)
+        if known and is_whole and (headers is None or sha256(download) == known["sha256"]):
+            return known
+        assert headers is not None
+        today, checksum = datetime.date.today().isoformat(), sha256(download)
+        date = _checked_date(Source(download), next(iter(file["load"]))) or _day(headers["modified"]) or today
+        # Earlier releases keep their files, so that an earlier list still builds.
+        target = Path(f"{date}-{checksum[:8]}", name)
+        (folder / target.parent).mkdir(exist_ok=True)
+        download.replace(folder / target)
+        return {
+            "url": file["url"],
+            "file": target.as_posix(),
+            "sha256": checksum,
+            "date": date,
+            "fetched": today,
+            **headers,
+        }
+    except InputError as error:
+        raise KgError(str(error)) from None
+    finally:
+        download.unlink(missing_ok=True)
+
+
+def _download(url: str, conditions: dict[str, str], target: Path) -> dict[str, str] | None:
+    """The file's validators, or None if it has not changed. A broken download goes on from where it broke."""
+    # The address may hold the user's key, so nothing that quotes it may reach a log or an error.
+    for chatty in ("urllib3.connectionpool", "urllib3.connection", "urllib3.util.retry", "urllib3.poolmanager"):
+        logging.getLogger(chatty).disabled = True
+    target.unlink(missing_ok=True)
+    validators, problem = {"etag": "", "modified": ""}, ""
+    for _ in range(ATTEMPTS):
+        version = validators["etag"] or validators["modified"]
+        resume = (
+            {"Range": f"bytes={target.stat().st_size}-", "If-Range": version}
+            if version and target.exists()
+            else conditions
+        )
+        try:
+            with requests.get(
+                url, headers={"Accept-Encoding": "identity", **resume}, stream=True, timeout=60
+            ) as response:
+                if response.status_code == 304 and conditions:
+                    return None
+                problem = f"HTTP {response.status_code}"
+                if response.status_code >= 500:
+                    continue
+                if response.status_code not in (200, 206):
+                    break
+                validators = {
+                    "etag": response.headers.get("ETag", ""),
+                    "modified": response.headers.get("Last-Modified", ""),
+                }
+                with target.open("ab" if response.status_code == 206 else "wb") as output:
+                    for chunk in response.iter_content(2**16):
+                        if output.write(chunk) and output.tell() > MAX_DOWNLOAD_BYTES:
+                            raise KgError(
+                                f"{target.name} is larger than the limit of {MAX_DOWNLOAD_BYTES // 2**30} GB."
+                            )
+                return validators
+        except requests.RequestException as error:
+            problem = type(error).__name__
+    raise KgError(f"Could not download {target.name} ({problem}).")
+
+
+def _checked_date(source: Source, kind: str) -> str | None:
+    """Read the file through, so that an error page or a cut-off archive is never kept. Return the date that it states."""
+    if kind == "ontology":
+        return read_ontology(source).date
+    table = Table.open(source, kind)
+    for _ in source.blocks():
+        pass
+    return table.stated_date()
+
+
+def _day(http_date: str) -> str | None:
+    return (
+        date_in(parsedate_to_datetime(http_date).isoformat())
+        if re.search(r"\d\d \w{3} \d{4} \d\d:", http_date)
+        else None
+    )

@@ -1,0 +1,1 @@
+"""The web tool: a page, and the JSON API behind it."""

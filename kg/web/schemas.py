@@ -1,0 +1,134 @@
+"""The requests and answers of the API."""
+
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import Base64Bytes, BaseModel, ConfigDict, Field
+
+from loaders.source import Source
+
+Name = Annotated[str, Field(max_length=300)]
+Names = Annotated[list[Name], Field(max_length=2000)]
+MAX_TOP = 100_000
+
+
+class Strict(BaseModel):
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+
+class Upload(Strict):
+    name: Name
+    content: Base64Bytes
+
+    def source(self) -> Source:
+        """It has no folder, so that a reader cannot look for files beside it."""
+        return Source(Path("/upload", Path(self.name.replace("\0", "")).name or "upload"), self.content)
+
+
+class Choices(Strict):
+    method: Name | None = None
+    network: Name | None = Field(None, description="A name, or a mix such as a=0.7,b=0.3.")
+    similarity: Name | None = None
+    release: Name | None = None
+
+
+class GeneInput(Strict):
+    genes: str = Field(
+        "", description="Pasted text: a list or a table of genes.", examples=["FBN1 TGFBR1 TGFBR2 SMAD3"]
+    )
+    file: Upload | None = Field(
+        None, description="In place of `genes`: any file that `kg rank phenotypes --file` reads."
+    )
+    trait: Name | None = Field(None, description="Which set or trait of the file.")
+
+    def gene_source(self) -> Source | None:
+        pasted = (
+            Source(Path("/upload/pasted genes"), self.genes.encode(errors="replace")) if self.genes.strip() else None
+        )
+        return self.file.source() if self.file else pasted
+
+
+class PatientInput(Strict):
+    phenotype: Name | None = Field(None, examples=["OMIM:154700"])
+    terms: Names = []
+    excluded: Names = []
+    phenopacket: Upload | None = None
+
+    def symptoms(self) -> dict[str, Any]:
+        return {
+            "terms": self.terms,
+            "excluded": self.excluded,
+            "phenopacket": self.phenopacket and self.phenopacket.source(),
+        }
+
+
+class Listing(Choices):
+    top: int = Field(100, ge=0, le=MAX_TOP, description="0: all.")
+    format: Literal["json", "tsv"] = "json"
+
+
+class PhenotypesRequest(Listing, GeneInput):
+    hide_known: bool = False
+    significance: bool = False
+    save: Name | None = Field(None, description="Store the set and its ranking in the graph under this name.")
+
+
+class GenesRequest(Listing, PatientInput, GeneInput):
+    """`genes` or `file` are candidates, to which the ranking is narrowed."""
+
+    region: Name | None = None
+
+
+class ExplainRequest(Choices, PatientInput, GeneInput):
+    as_set: bool = False
+    hide_known: bool = False
+
+
+class Fate(BaseModel):
+    given: str
+    status: Literal["used", "renamed", "ambiguous", "unknown", "not in this network"]
+    id: str | None
+    name: str | None
+    note: str
+
+
+class Row(BaseModel, extra="allow"):
+    rank: int
+    id: str
+    name: str
+    score: float
+    known: bool
+
+
+class Ranking(BaseModel):
+    rows: list[Row]
+    ids: list[Fate]
+    notes: list[str]
+    method: str
+    network: str
+    similarity: str | None
+    release: str | None
+    run: str | None = None
+
+
+class Explanation(BaseModel):
+    summary: str
+    rows: list[dict[str, Any]]
+    svg: str
+    cypher: str
+
+
+class Match(BaseModel):
+    id: str
+    name: str
+
+
+class Options(BaseModel):
+    methods: dict[str, list[str]] = Field(description="By what is ranked; the default comes first.")
+    networks: list[str]
+    releases: list[str]
+    can_save: bool
+
+
+class Problem(BaseModel):
+    detail: str
