@@ -6,7 +6,7 @@ from collections.abc import Callable
 import numpy as np
 import pandas as pd
 
-from loaders.cells import by_value, date_in, matches, text_or_none
+from loaders.cells import BLANKS, by_value, date_in, matches, numbers, text_or_none
 from loaders.ids import phenotype_id
 from loaders.report import Parsed
 from loaders.source import Source
@@ -33,8 +33,12 @@ def read_annotations(source: Source, terms_of: Callable[[str | None], Callable[[
     stated = re.search(r"(?im)^#hpo-version:(.*)", table.preamble)
     version = date_in(stated[1]) if stated else None
     cells = cells.reindex(columns=["phenotype", "name", "qualifier", "term", "frequency", "aspect"], fill_value="")
-    cells = cells.assign(frequency=by_value(cells["frequency"], _frequency, float))
-    absent = matches(cells["qualifier"], "^NOT$") | (cells["frequency"] == 0)
+    given = cells["frequency"]
+    shares = by_value(given, _ratio_or_class, float).fillna(numbers(given, source.name))
+    # An unread frequency may be one that says "excluded".
+    unread = ~shares.between(0, 1) & ~given.isin(BLANKS)
+    cells = report.lose(cells.assign(frequency=shares), unread, "an unreadable frequency", given)
+    absent = matches(cells["qualifier"], r"^NOT\b") | (cells["frequency"] == 0)
     cells = report.skip(cells, absent, "the term is absent (NOT, or a frequency of 0)")
     for column, resolve in (("phenotype", phenotype_id), ("term", terms_of(version))):
         ids = by_value(cells[column], resolve)
@@ -47,9 +51,7 @@ def read_annotations(source: Source, terms_of: Callable[[str | None], Callable[[
     return Parsed(frame, report, "HPO", table.stated_date(), version)
 
 
-def _frequency(cell: str) -> float:
-    if ratio := re.fullmatch(r"(\d{1,9}) ?/ ?([1-9]\d{0,8})", cell, re.ASCII):
+def _ratio_or_class(cell: str) -> float:
+    if ratio := re.fullmatch(r"(\d{1,9}) ?(?:/|of) ?([1-9]\d{0,8})", cell, re.ASCII):
         return min(int(ratio[1]) / int(ratio[2]), 1.0)
-    if share := re.fullmatch(r"(\d{1,3}(?:[.,]\d+)?) ?(%?)", cell, re.ASCII):
-        return min(float(share[1].replace(",", ".")) / (100 if share[2] else 1), 1.0)
     return FREQUENCIES.get(cell.upper(), np.nan)

@@ -5,7 +5,7 @@ import pandas as pd
 from loaders import layouts, omim
 from loaders.cells import by_value, date_in, matches, text_or_none
 from loaders.cipher import numbered_pairs
-from loaders.edges import with_weights
+from loaders.edges import share_numeric, with_weights
 from loaders.gene_index import GeneIndex
 from loaders.kinds import KINDS
 from loaders.orphanet import is_xml, read_orphanet
@@ -28,6 +28,7 @@ def read_associations(source: Source, genes: GeneIndex, phenotypes: PhenotypeInd
         publisher = table.layout.publisher if table.layout.publisher not in (None, "CIPHER") else "table"
     rows = with_weights(rows, report)
     rows = phenotypes.attach(genes.attach(rows, report), report)
+    genes.check_mostly_known(set(rows["id"]), source.name)
     kinds = by_value(rows["kind"], lambda kind: kind.lower() or "unspecified") if "kind" in rows else "unspecified"
     rows = rows.assign(kind=kinds)
     rows = report.lose(rows, ~rows["kind"].isin(KINDS), f"a kind that is none of {', '.join(KINDS)}", rows["kind"])
@@ -59,10 +60,12 @@ def _rows(table: Table, genes: GeneIndex) -> pd.DataFrame:
             return cells
         return cells.assign(kind=by_value(cells["type"], lambda kind: HPO_KINDS.get(kind.upper(), "")))
     cells = table.read()
-    if layout in (layouts.MORBIDMAP, layouts.GENEMAP2):
+    if "entries" in cells:
         return omim.from_entries(cells, report, genes)
     if layout is layouts.MIM2GENE_MEDGEN:
         return omim.from_medgen(cells, report)
+    if layout in layouts.ASSOCIATION_LISTS and share_numeric(cells["weight"]) < 0.5:
+        return cells.drop(columns="weight")
     return _from_gencc(cells, report) if layout is layouts.GENCC else cells
 
 

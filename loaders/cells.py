@@ -1,6 +1,7 @@
 """Read columns of text as values. Each function works on distinct cells, as large files repeat theirs."""
 
 import re
+import unicodedata
 from collections.abc import Callable
 from typing import Any, TypeAlias
 
@@ -13,6 +14,9 @@ Column: TypeAlias = "pd.Series[Any]"
 
 PADDING = " \t\n\r\xa0\u200b\u202f\u3000\ufeff"
 BLANKS = frozenset({"", "-", "NA", "N/A", "n/a", "NULL", "null", "NaN", "nan", "#N/A", "None"})
+# `#114480` is a MIM number, and `#N/A` or `#REF!` a spreadsheet's error. Code fences come with pasted text.
+COMMENT = re.compile(r"#(?!\d+$|N/A\b|[A-Z/0]+[!?])|!|```")
+LOOKALIKES = re.compile("[\xa0\u202f\u3000\u200b\ufeff\uff01-\uff5e]")
 NUMBER = re.compile(r"[-+−]?(\d[\d.,' \xa0\u202f]*|[.,]\d+)(e[-+]?\d+)?\s?%?", re.IGNORECASE | re.ASCII)
 THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+")
 
@@ -21,6 +25,18 @@ def by_value(column: Column, convert: Callable[[str], Any], dtype: Any = object)
     codes, distinct = pd.factorize(column.to_numpy(dtype=object))
     converted = np.fromiter(map(convert, distinct), dtype=dtype, count=len(distinct))
     return pd.Series(converted[codes], index=column.index, dtype=dtype, copy=False)
+
+
+def plain(text: str) -> str:
+    """With accents composed, invisible marks dropped, and no-break spaces and full-width letters made ordinary."""
+    if text.isascii():
+        return text
+    text = LOOKALIKES.sub(lambda found: unicodedata.normalize("NFKC", found[0]).strip("\u200b\ufeff"), text)
+    return unicodedata.normalize("NFC", text)
+
+
+def is_comment(start: str) -> bool:
+    return COMMENT.match(start) is not None
 
 
 def trimmed(cell: str) -> str:
@@ -41,6 +57,10 @@ def items(cell: str) -> list[str]:
 def matches(column: Column, pattern: str) -> Column:
     compiled = re.compile(pattern, re.IGNORECASE)
     return by_value(column, lambda cell: compiled.search(cell) is not None, bool)
+
+
+def is_human(taxa: Column) -> Column:
+    return matches(taxa, r"^(\w*tax(on|id):)?9[,. ]?606\b")
 
 
 def looks_numeric(cell: str) -> bool:
@@ -75,9 +95,14 @@ def _spelled_number(cell: str) -> float:
 
 
 def whole_digits(cell: str) -> str | None:
-    """The digits of a whole number, also as a spreadsheet writes it: `672.0`, `114,480`, `1 234`."""
+    """The digits of a whole number, also as a spreadsheet writes it: `672.0`, `114,480`, `1 234`, `1e+05`."""
     if cell.isascii() and cell.isdigit():
         return cell if len(cell) <= 15 else None
+    if power := re.fullmatch(r"([1-9])(?:\.(\d+))?([eE])\+(0?\d)", cell, re.ASCII):
+        digits, length = power[1] + (power[2] or "").rstrip("0"), int(power[4]) + 1
+        # R's `1e+05` is exact, but a spreadsheet's `1.14E+05` has lost its last digits.
+        is_exact = power[3] == "e" or 1 + len(power[2] or "") >= length
+        return digits.ljust(length, "0") if is_exact and len(digits) <= length else None
     match = re.fullmatch(r"(\d{1,15})[.,]00?|([1-9]\d{0,2}(?:[,.' \xa0\u202f]\d{3}){1,4})(?:[.,]00?)?", cell, re.ASCII)
     return re.sub(r"\D", "", match[1] or match[2]) if match else None
 

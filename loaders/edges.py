@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from loaders.cells import numbers
+from loaders.cells import Column, by_value, looks_numeric, numbers
 from loaders.report import REPEAT, InputError, Report
 from loaders.table import Table
 
@@ -19,6 +19,11 @@ def with_weights(frame: pd.DataFrame, report: Report) -> pd.DataFrame:
         frame.assign(weight=weights), ~(weights >= 0), "the weight is no number, or negative", frame["weight"]
     )
     return report.skip(frame, frame["weight"] == 0, "a weight of 0")
+
+
+def share_numeric(cells: Column) -> float:
+    """Without a header, only its cells tell a column of weights from one of remarks."""
+    return float(by_value(cells, looks_numeric, bool).mean())
 
 
 def sif_pairs(table: Table, column: str) -> pd.DataFrame:
@@ -64,6 +69,8 @@ class EdgeCollector:
         if len(starts) < len(pairs):
             self._report.skipped[REPEAT] += len(pairs) - len(starts)
         self._report.check()
+        if (compacted["weight"] == 1).all():
+            self._report.note("the file gives no weights that differ, so every edge has the weight 1")
         low, high = np.divmod(pairs[order[starts]], len(ids))
         categories = pd.Index(ids, dtype=object)
         return pd.DataFrame(

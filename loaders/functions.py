@@ -5,11 +5,9 @@ import re
 import pandas as pd
 
 from loaders import layouts
-from loaders.cells import by_value, matches, text_or_none
+from loaders.cells import by_value, is_human, matches, text_or_none
 from loaders.gene_index import GeneIndex
-from loaders.genes import HUMAN
 from loaders.ids import term_id
-from loaders.mappings import NOT_IN_GRAPH
 from loaders.report import Parsed, Report
 from loaders.source import Source
 from loaders.table import Table
@@ -27,8 +25,8 @@ def read_functions(source: Source, genes: GeneIndex) -> Parsed:
         rows = table.read(lambda chunk: _positive_and_human(chunk, report))
     rows = report.lose(rows, rows["function"] == "", "no function", rows.iloc[:, 0])
     rows = genes.attach(rows, report, may_add=False)
-    if genes.closed and (absent := report.lost.pop("unknown gene", 0)):
-        report.skipped[NOT_IN_GRAPH] = absent
+    if genes.closed:
+        report.excuse_unknown_genes()
     ids = by_value(rows["function"], lambda text: term_id(text) or text)
     names = by_value(rows["name"], text_or_none) if "name" in rows else None
     frame = report.without_repeats(
@@ -53,7 +51,7 @@ def gmt_members(table: Table) -> pd.DataFrame:
 
 def _positive_and_human(chunk: pd.DataFrame, report: Report) -> pd.DataFrame:
     if "taxon" in chunk:
-        chunk = report.skip(chunk, ~matches(chunk["taxon"], rf"^(\w*taxon:)?{HUMAN}\b"), "another species")
+        chunk = report.skip(chunk, ~is_human(chunk["taxon"]), "another species")
     if "qualifier" in chunk:
         chunk = report.skip(chunk, matches(chunk["qualifier"], r"^NOT\b"), "a NOT annotation")
     if "evidence" in chunk:

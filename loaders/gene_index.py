@@ -2,17 +2,16 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from functools import cached_property
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
-from loaders.cells import BLANKS, Column, by_value, trimmed
+from loaders.cells import BLANKS, by_value, trimmed
 from loaders.ids import Resolution, gene_id, uniprot_id
 from loaders.layouts import GENE
-from loaders.report import Report
+from loaders.report import InputError, Report
 
 MONTHS = ("JAN", "FEB", "MAR", "APR", "MAY", "JUN", "JUL", "AUG", "SEP", "OCT", "NOV", "DEC")
 # The symbol families that a spreadsheet turns into dates of a month, under their old and new names.
@@ -20,6 +19,7 @@ FAMILIES = {"MAR": ("MARCH", "MARC", "MARCHF", "MTARC"), "SEP": ("SEPT", "SEPTIN
 JOINT = "\x1f"  # between the cells of a row that names its gene in several columns
 NAMESPACES = {"hprd": "HPRD", "hgnc": "HGNC", "omim": "OMIM"}
 LOOKUP_ORDER = (*list(GENE)[:4], "omim", *list(GENE)[4:])
+MIN_SHARE_OF_KNOWN_GENES = 0.2
 
 
 class GeneIndex:
@@ -86,8 +86,14 @@ class GeneIndex:
                 frame = report.lose(frame, failed, f"{status} gene", shown)
         return frame.drop(columns="_shown")
 
-    def share_known(self, ids: Column) -> float:
-        return float(np.mean([identifier in self.position for identifier in ids.unique()]))
+    def check_mostly_known(self, ids: Collection[str], file: str) -> None:
+        """Any number passes for a new Entrez id: a MIM number, or a mouse gene. Only a large graph can tell."""
+        known = sum(identifier in self.position for identifier in ids)
+        if len(self.position) > 1000 and len(ids) > 2 and known < MIN_SHARE_OF_KNOWN_GENES * len(ids):
+            raise InputError(
+                f"{file}: the numbers in a column of genes are mostly not Entrez ids of the graph's genes; "
+                "is it the right kind of file, and human?"
+            )
 
     @cached_property
     def _found(self) -> defaultdict[tuple[str, ...], dict[str, str]]:

@@ -4,15 +4,16 @@ import re
 
 import pandas as pd
 
-from loaders.cells import BLANKS, looks_numeric, whole_digits
+from loaders.cells import BLANKS, is_comment, looks_numeric, whole_digits
 from loaders.gene_index import GeneIndex
-from loaders.recognition import COMMENT_MARKS, HEADER_WORDS, MAX_TITLE_LINES, split
+from loaders.recognition import HEADER_WORDS, MAX_TITLE_LINES, split
 from loaders.report import InputError, Report
 from loaders.source import Source
 
 Row = tuple[int, list[str]]
 SAMPLED_ROWS = 200
 MAX_LIST_BYTES = 8 * 2**20
+MARKUP = re.compile(r'\s*(<[?!]?\w|(\[\s*)?\{\s*["\\]|(format|data)-version:|%PDF)')
 
 
 def read_gene_list(source: Source, genes: GeneIndex) -> tuple[pd.DataFrame, Report]:
@@ -21,19 +22,33 @@ def read_gene_list(source: Source, genes: GeneIndex) -> tuple[pd.DataFrame, Repo
     text = source.text()
     if len(text) > MAX_LIST_BYTES:
         raise InputError(f"{source.name}, line 1: no header names a gene column, and a plain list's limit is 8 MB.")
+    if MARKUP.match(text):
+        raise InputError(f"{source.name}, line 1: this is XML, JSON, OBO, RTF or PDF, not a list of genes.")
     numbered = enumerate((line.strip() for line in text.split("\n")), start=1)
-    lines = [(number, line) for number, line in numbered if line.strip(',;|"') and not line.startswith(COMMENT_MARKS)]
+    lines = [(number, line) for number, line in numbered if line.strip(',;|"') and not is_comment(line)]
     for _ in range(MAX_TITLE_LINES):
         for end in (0, -1):
             if len(lines) > 1 and _is_prose(lines[end][1], genes):
-                report.note(f"line {lines[end][0]} is read as a title or a remark: {lines.pop(end)[1][:60]!r}")
+                report.note_title(*lines.pop(end))
+    _refuse_grouped_digits(lines, source.name)
     body = "\n".join(line for _, line in lines)
     # `TP53 1,5` is a gene and a weight.
     marks = "\t; ,|" if re.search(r"\w \d+,\d+$", body, re.MULTILINE) else "\t;,| "
     separator = next((mark for mark in marks if mark in body), "\t")
     rows = [(number, [cell for cell in split(line, separator) if cell]) for number, line in lines]
     entries = _entries([row for row in rows if row[1]], genes, report)
+    sample = entries[:: len(entries) // SAMPLED_ROWS + 1]
+    if len(sample) >= 100 and 20 * sum(_is_gene(gene, genes) for _, gene, _ in sample) < len(sample):
+        raise InputError(f"{source.name}, line {sample[0][0]}: hardly any of its entries is a gene of the graph.")
     return pd.DataFrame(entries, columns=["line", "gene", "weight"], dtype=object).set_index("line"), report
+
+
+def _refuse_grouped_digits(lines: list[tuple[int, str]], file: str) -> None:
+    """A spreadsheet's column of Entrez ids may read `7,157`, and genes 7 and 157 exist too."""
+    grouped = [(number, line) for number, line in lines if re.search(r"\d[, ]\d{3}", line)]
+    if len(lines) > 1 and grouped and all(whole_digits(line.strip('"')) for _, line in lines):
+        number, line = grouped[0]
+        raise InputError(f"{file}, line {number}: {line!r} may be one Entrez id or two; write one a line, in digits.")
 
 
 def _tokens(text: str) -> list[str]:
@@ -53,6 +68,12 @@ def _is_prose(line: str, genes: GeneIndex) -> bool:
         return bool(words and HEADER_WORDS.search(line)) or line.startswith("sep=")
     leads = bool(words) and tokens[0] == words[0]
     return leads and 2 * sum(_is_gene(token, genes) and not looks_numeric(token) for token in tokens) < len(tokens)
+
+
+def _is_edge(cells: list[str], genes: GeneIndex) -> bool:
+    if len(cells) != 3 or not looks_numeric(cells[2]):
+        return False
+    return len({genes.resolve(cell).id for cell in cells[:2]} - {None}) == 2
 
 
 def _entries(rows: list[Row], genes: GeneIndex, report: Report) -> list[tuple[int, str, str]]:
@@ -75,8 +96,11 @@ def _entries(rows: list[Row], genes: GeneIndex, report: Report) -> list[tuple[in
                 "add a header such as gene,weight (with decimal points), or put one gene on each line."
             )
     if is_column:
+        if 2 * sum(_is_edge(cells, genes) for _, cells in wide[:SAMPLED_ROWS]) > len(wide[:SAMPLED_ROWS]):
+            raise InputError(f"{report.file}, line {wide[0][0]}: two genes and a score are an interaction, not a list.")
         sample = [cell for _, cells in wide[:SAMPLED_ROWS] for cell in cells[1:]]
         if 2 * sum(_is_gene(cell, genes) for cell in sample) <= len(sample):
             report.note("only the first column is read as genes")
             return [(line, cells[0], "") for line, cells in rows]
+        report.note("every column is read as genes")
     return [(line, token, "") for line, cells in rows for cell in cells for token in _tokens(cell)]

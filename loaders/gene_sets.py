@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import pandas as pd
 
 from loaders import layouts
-from loaders.cells import BLANKS, by_value, numbers
+from loaders.cells import BLANKS, by_value, matches, numbers
 from loaders.functions import gmt_members
 from loaders.gene_index import GeneIndex
 from loaders.gene_lists import read_gene_list
@@ -37,7 +37,7 @@ def read_gene_sets(
     """The file's sets, and notes on how it was read. `traits` picks sets by name; `cutoff` is the largest p or q."""
     table = Table.recognise(source, "gene sets")
     traits = list(traits)
-    if table is None:
+    if table is None or _starts_with_gene(table, genes):
         rows, report = read_gene_list(source, genes)
     else:
         cutoff = DEFAULT_CUTOFFS.get(table.layout, 1.0) if cutoff is None else cutoff
@@ -52,9 +52,19 @@ def read_gene_sets(
     return sets, [*report.notes, *lost]
 
 
+def _starts_with_gene(table: Table, genes: GeneIndex) -> bool:
+    """In `TP53 tumor protein`, the last word is no header of a column of proteins."""
+    if table.layout is not layouts.GENE_SET_TABLE or "set" in table.columns:
+        return False
+    header = table.preamble.rpartition("\n")[2]
+    return genes.resolve(re.split(r"[\s,;|]", header)[0]).status == "used"
+
+
 def gene_sets(rows: pd.DataFrame, genes: GeneIndex, report: Report) -> list[GeneSet]:
     """Resolve rows with gene columns, and optionally `set` and `weight`. A gene given twice has its larger weight."""
     rows = _with_weights(rows, report)
+    if "set" in rows and (rows["set"] != "").any():
+        rows = report.lose(rows, rows["set"] == "", "no set is named", rows.iloc[:, 0])
     names = rows["set"].tolist() if "set" in rows else [report.file.split(".")[0]] * len(rows)
     sizes = pd.Series(names).value_counts()
     if len(sizes) > MAX_SETS or (sizes > MAX_GENES_PER_QUERY).any():
@@ -93,8 +103,10 @@ def _with_weights(rows: pd.DataFrame, report: Report) -> pd.DataFrame:
     weights = numbers(rows["weight"], report.file)
     if (weights < 0).any():
         report.note("negative weights count by their size")
-    shown = rows.astype(str).agg(" ".join, axis=1) if not (weights.abs() > 0).all() else rows["weight"]
-    return report.lose(rows.assign(weight=weights.abs()), ~(weights.abs() > 0), "the weight is 0 or no number", shown)
+    unusable = ~(weights.abs() > 0)
+    gene = next(rows[column] for column in layouts.GENE if column in rows)
+    shown = gene + " " + rows["weight"]
+    return report.lose(rows.assign(weight=weights.abs()), unusable, "the weight is 0 or no number", shown)
 
 
 def _rows(table: Table, traits: list[str], cutoff: float) -> pd.DataFrame:
@@ -108,30 +120,38 @@ def _rows(table: Table, traits: list[str], cutoff: float) -> pd.DataFrame:
 
 
 def _significant(rows: pd.DataFrame, column: str, cutoff: float, report: Report) -> pd.DataFrame:
-    return report.skip(rows, ~(numbers(rows[column], report.file) <= cutoff), f"not significant at {cutoff:g}")
+    """Papers write small p-values as `<0.001` or `2 x 10-9`."""
+    written = by_value(rows[column], lambda cell: re.sub(r" ?[x×] ?10\^?", "e", cell.lstrip("<≤ ")))
+    return report.skip(rows, ~(numbers(written, report.file) <= cutoff), f"not significant at {cutoff:g}")
 
 
 def _expression(table: Table, cutoff: float) -> pd.DataFrame:
-    report, rows = table.report, table.read()
+    report, rows = table.report, _with_row_names(table.read(), table.source.name)
     tested = "adjusted" if "adjusted" in rows else "p_value"
     size = "statistic" if "statistic" in rows else "fold_change"
     rows = _significant(rows, tested, cutoff, report)
+    p_value = "an adjusted p-value" if tested == "adjusted" else "a p-value"
     report.note(
-        f"{len(rows):,} of {report.rows:,} rows have {'an adjusted' if tested == 'adjusted' else 'a'} p-value ≤ {cutoff:g}; "
+        f"{len(rows):,} of {report.rows:,} rows have {p_value} ≤ {cutoff:g}; "
         f"each is weighted by the size of its {'test statistic' if size == 'statistic' else 'log fold change'}"
     )
-    if "row_name" in rows:
-        # Beside a gene column, numbers are row counts or probes, and would pass for Entrez ids.
-        named = [column for column in layouts.GENE if column in rows]
-        if not named:
-            rows = rows.rename(columns={"row_name": "gene"})
-        elif "ensembl" not in named and rows["row_name"].str.upper().str.startswith("ENSG").all():
-            rows = rows.rename(columns={"row_name": "ensembl"})
     # GEO2R lists all the genes that a probe matches.
     firsts = {
         name: by_value(rows[name], lambda cell: cell.split("///")[0].strip()) for name in layouts.GENE if name in rows
     }
-    return rows.assign(weight=by_value(rows[size], lambda cell: cell.lstrip("-−")), **firsts)
+    return rows.assign(weight=by_value(rows[size], lambda cell: cell.strip("-−()")), **firsts)
+
+
+def _with_row_names(rows: pd.DataFrame, file: str) -> pd.DataFrame:
+    """Row names are the genes only where they must be: as row counts or probes, they would pass for Entrez ids."""
+    if "row_name" not in rows:
+        return rows
+    if any(column in rows for column in layouts.GENE):
+        is_ensembl = "ensembl" not in rows and matches(rows["row_name"], "^ENSG").all()
+        return rows.rename(columns={"row_name": "ensembl"}) if is_ensembl else rows
+    if rows["row_name"].isin([str(number) for number in range(len(rows) + 1)]).all():
+        raise InputError(f"{file}, line 1: the rows are only numbered; name the column of genes `gene` or `symbol`.")
+    return rows.rename(columns={"row_name": "gene"})
 
 
 def _gistic(table: Table, cutoff: float) -> pd.DataFrame:
@@ -155,7 +175,6 @@ def _gistic(table: Table, cutoff: float) -> pd.DataFrame:
 def _gwas(table: Table, traits: list[str], cutoff: float) -> pd.DataFrame:
     """A set per trait, of the genes that the authors report or, where they name none, those that the Catalog maps."""
     report, rows = table.report, table.read()
-    rows = rows.assign(p_value=by_value(rows["p_value"], lambda cell: re.sub(r" ?x ?10", "e", cell)))
     named = [column for column in ("trait", "mapped_trait") if column in rows]
     chosen = [_of_trait(rows, trait, named, report.file).assign(trait=trait) for trait in traits]
     rows = _significant(pd.concat(chosen) if chosen else rows, "p_value", cutoff, report)

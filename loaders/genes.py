@@ -7,13 +7,11 @@ from typing import Any
 import pandas as pd
 
 from loaders import layouts
-from loaders.cells import by_value, date_in, items, text_or_none
+from loaders.cells import by_value, date_in, is_human, items, text_or_none
 from loaders.ids import gene_id, uniprot_id
 from loaders.report import Parsed
 from loaders.source import Source
 from loaders.table import Table
-
-HUMAN = "9606"
 
 
 def read_genes(source: Source) -> Parsed:
@@ -23,7 +21,7 @@ def read_genes(source: Source) -> Parsed:
 
     def human_and_approved(chunk: pd.DataFrame) -> pd.DataFrame:
         if "taxon" in chunk:
-            chunk = report.skip(chunk, chunk["taxon"] != HUMAN, "another species")
+            chunk = report.skip(chunk, ~is_human(chunk["taxon"]), "another species")
             chunk = report.skip(chunk, chunk["symbol"] == "NEWENTRY", "a placeholder")
         if "status" in chunk:
             chunk = report.skip(chunk, chunk["status"].str.contains("withdrawn", case=False), "withdrawn")
@@ -49,10 +47,7 @@ def _gene(cells: dict[str, str]) -> dict[str, Any]:
 
     ids = _present(
         [
-            *(
-                gene_id(cells.get(column, ""), prefix)
-                for column, prefix in (("entrez", "NCBIGene"), ("gene", "NCBIGene"))
-            ),
+            *(gene_id(cells.get(column, "")) for column in ("entrez", "gene")),
             gene_id(cells.get("hgnc", ""), "HGNC"),
             gene_id(cells.get("hprd", ""), "HPRD"),
             *(gene_id(text) for column in ("ensembl", "xrefs", "refseq") for text in listed(column)),
@@ -95,13 +90,11 @@ def _merge_repeats(genes: pd.DataFrame) -> pd.DataFrame:
     """Where rows share an id, the first learns the ids and symbols of the others, so that these still resolve."""
     for _, rows in genes[genes.duplicated("id", keep=False)].groupby("id"):
         first, *others = rows.to_dict("records")
+        xrefs, names = list(first["xrefs"]), list(first["aliases"])
         for other in others:
-            own = [
-                other["hgnc"],
-                other["hprd"] and f"HPRD:{other['hprd']}",
-                other["ensembl"] and gene_id(other["ensembl"]),
-            ]
-            first["xrefs"][:] = _present([*first["xrefs"], *other["xrefs"], *own])
-            names = _present([*first["aliases"], *other["aliases"], other["symbol"]])
-            first["aliases"][:] = [name for name in names if name != first["symbol"]]
+            xrefs += [*other["xrefs"], other["hgnc"], other["hprd"] and f"HPRD:{other['hprd']}"]
+            xrefs.append(other["ensembl"] and gene_id(other["ensembl"]))
+            names += [*other["aliases"], other["symbol"]]
+        first["xrefs"][:] = _present(xrefs)
+        first["aliases"][:] = [name for name in _present(names) if name != first["symbol"]]
     return genes

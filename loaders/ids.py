@@ -12,7 +12,7 @@ Status = Literal["used", "renamed", "ambiguous", "unknown", "not in this network
 GENE_ID_FORMS = [
     (re.compile(pattern, re.ASCII), template)
     for pattern, template in (
-        (r"(?:NCBI_?GENE|ENTREZ(?: ?GENE)?(?:/LOCUSLINK)?|GENE_?ID)[: _]+0*(\d+)", "NCBIGene:{}"),
+        (r"(?:NCBI_?GENE|ENTREZ(?: ?GENE)?(?:/LOCUSLINK)?|GENE_?ID)[: _]+0*(\d{1,15})", "NCBIGene:{}"),
         (r"(?:HGNC[: _]+)+(\d+)", "HGNC:{}"),
         (r"HPRD[: _]+(\d+)", "HPRD:{:0>5}"),
         (r"O?MIM[: _]*(\d{6})", "OMIM:{}"),

@@ -7,11 +7,10 @@ import numpy as np
 import pandas as pd
 
 from loaders import layouts
-from loaders.cells import by_value, looks_numeric, matches, numbers
+from loaders.cells import by_value, is_human, matches, numbers
 from loaders.cipher import numbered_pairs
-from loaders.edges import EdgeCollector, sif_pairs, with_weights
+from loaders.edges import EdgeCollector, share_numeric, sif_pairs, with_weights
 from loaders.gene_index import GeneIndex
-from loaders.genes import HUMAN
 from loaders.ids import gene_id
 from loaders.report import InputError, Parsed
 from loaders.source import Source
@@ -20,7 +19,6 @@ from loaders.table import Table
 STRING_SCALE = 1000
 STRING_PRIOR = 0.041
 BIOGRID_CHANNELS = ("physical", "genetic")
-MIN_SHARE_OF_KNOWN_GENES = 0.2
 
 
 def read_interactions(
@@ -36,11 +34,8 @@ def read_interactions(
     else:
         compacted = table.read(reader.prepare, without=set(layouts.STRING_CHANNELS) - set(reader.string_columns))
     edges = reader.collector.edges(compacted)
-    if (
-        len(genes.position) > 1000
-        and genes.share_known(edges["a"].cat.categories.to_series()) < MIN_SHARE_OF_KNOWN_GENES
-    ):
-        raise InputError(f"{source.name}: its numbers are mostly not Entrez ids of the graph's genes; is it human?")
+    for ids in reader.ends.values():
+        genes.check_mostly_known(ids, source.name)
     return Parsed(edges, table.report, table.layout.publisher or "table")
 
 
@@ -51,6 +46,7 @@ class _Reader:
         self._scale: float | None = None
         self._weighted: bool | None = None  # the first chunk decides, for layouts that may or may not have weights
         self.collector = EdgeCollector(table.report)
+        self.ends: dict[str, set[str]] = {"_a": set(), "_b": set()}
         offered = [name for name in layouts.STRING_CHANNELS if name in table.columns and "_" not in name]
         offered = list(BIOGRID_CHANNELS) if table.layout is layouts.BIOGRID else offered
         if unknown := [channel for channel in channels if channel not in offered]:
@@ -61,18 +57,16 @@ class _Reader:
     def prepare(self, chunk: pd.DataFrame) -> pd.DataFrame:
         report = self._report
         if "taxon_a" in chunk:
-            human = rf"(^|taxid:){HUMAN}\b"
-            chunk = report.skip(
-                chunk, ~(matches(chunk["taxon_a"], human) & matches(chunk["taxon_b"], human)), "another species"
-            )
+            chunk = report.skip(chunk, ~(is_human(chunk["taxon_a"]) & is_human(chunk["taxon_b"])), "another species")
         if self._layout is layouts.BIOGRID:
             wanted = self._channels or ["physical"]
             chunk = report.skip(chunk, ~by_value(chunk["system"], str.lower).isin(wanted), f"not {' or '.join(wanted)}")
         if self._layout is layouts.MITAB:
             chunk = self._mitab(chunk)
         chunk = self._scored(chunk)
-        for side in ("_a", "_b"):
+        for side, ids in self.ends.items():
             chunk = self._genes.attach(chunk, report, side)
+            ids.update(chunk[f"id{side}"].unique())
         return self.collector.compact(chunk, "id_a", "id_b")
 
     def _mitab(self, chunk: pd.DataFrame) -> pd.DataFrame:
@@ -111,11 +105,11 @@ class _Reader:
         return report.skip(chunk, chunk["weight"] < cut, f"a score under {cut:g}")
 
     def _without_false_weights(self, chunk: pd.DataFrame) -> pd.DataFrame:
-        """Without a header, the third column may be a kind of interaction. MITAB's scores count if all rows have one."""
+        """Without a header, the third column may be a remark. MITAB's scores count if all rows have one."""
         if self._layout.columns or "weight" not in chunk or not len(chunk):
             return chunk
         if self._weighted is None:
-            share = by_value(chunk["weight"], looks_numeric, bool).mean()
+            share = share_numeric(chunk["weight"])
             self._weighted = bool(share == 1 if self._layout is layouts.MITAB else share >= 0.5)
         return chunk if self._weighted else chunk.drop(columns="weight")
 

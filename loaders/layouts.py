@@ -81,9 +81,11 @@ STRING_CHANNELS = {
 }
 
 _CELL, _ID, _REST = r"[^\t]*", r"[\w.:@/-]+", r"(\t.*)?"
-_MIM = r"(O?MIM[: ]?)?\d{6}"
+_WORDS = r"(?=[^\t]*[^\W\d])[^\t]*"  # a lookahead is never retried, which keeps long cells linear
+_CURIES = r"((?=[^\t]+:)[^\t]+|-)"
+_MIM = r"((O?MIM[: ]?)?\d{3}[, ]?\d{3}(\.00?)?|\d\.\d{5,}E\+05)"
 _DISEASE = rf"({_MIM}|ORPHA(NET)?[:_]\d+)"
-_DECIMAL = r"(\d*[.,]\d+(E-?\d+)?|\d(E-?\d+)?)"
+_DECIMAL = r"(\d*[.,]\d+|\d)(E[-+]?\d+)?"
 
 # Genes and their other ids
 HGNC = Layout(
@@ -191,7 +193,7 @@ POSITIONS = Layout(
 BED = Layout(
     "BED",
     ("positions",),
-    row=rf"chr\w+\t\d+\t\d+\t{_ID}{_REST}",
+    row=rf"chr\w+(\t\d[\d,. E+]*){{2}}\t{_ID}{_REST}",
     positions={"chromosome": 0, "start": 1, "end": 2, "gene": 3},
 )
 
@@ -215,13 +217,13 @@ MIM_TITLES = Layout(
 CIPHER_PHENOTYPES = Layout(
     "CIPHER's phenotype list",
     ("phenotypes",),
-    row=r"\d{1,4}\t\d{6}\t[^\t]*[A-Z][^\t]*",
+    row=rf"\d{{1,4}}\t\d{{6}}\t{_WORDS}",
     positions={"number": 0, "phenotype": 1, "name": 2},
 )
 PHENOTYPE_LIST = Layout(
     "a list of phenotypes",
     ("phenotypes",),
-    row=rf"{_DISEASE}\t(?!{_DISEASE}$)[^\t]*[A-Z][^\t]*",
+    row=rf"{_DISEASE}\t(?!{_DISEASE}$){_WORDS}",
     positions={"phenotype": 0, "name": 1},
 )
 HPO_ANNOTATIONS = Layout(
@@ -241,7 +243,12 @@ HPO_ANNOTATIONS = Layout(
 ANNOTATION_TABLE = Layout(
     "a table of annotations",
     ("annotations",),
-    columns={"phenotype": PHENOTYPE_OR_NAME, "term": "hpo(term)?(id)? term(id)?", "frequency": "frequency"},
+    columns={
+        "phenotype": PHENOTYPE_OR_NAME,
+        "term": "hpo(term)?(id)? term(id)?",
+        "frequency": "frequency",
+        "qualifier": "qualifier",
+    },
     required=("phenotype", "term"),
 )
 
@@ -263,7 +270,7 @@ MITAB = Layout(
     "PSI-MITAB",
     ("interactions",),
     "PSI-MITAB",
-    row=rf"([^\t]+:[^\t]+|-)\t([^\t]+:[^\t]+|-)(\t{_CELL}){{7}}\t(taxid:{_CELL}|-)\t(taxid:{_CELL}|-){_REST}",
+    row=rf"{_CURIES}\t{_CURIES}(\t{_CELL}){{7}}\t(taxid:{_CELL}|-)\t(taxid:{_CELL}|-){_REST}",
     positions={"id_a": 0, "id_b": 1, "ids_a": 2, "ids_b": 3, "taxon_a": 9, "taxon_b": 10, "score": 14, "negative": 35},
 )
 HPRD = Layout(
@@ -328,11 +335,19 @@ HPO_GENES = Layout(
     },
     ("entrez", "phenotype", "term type"),
 )
+# By its header, it would otherwise pass for a plain table whose phenotypes are the genes' MIM numbers.
 MORBIDMAP = Layout(
     "OMIM's morbidmap",
     ("associations",),
     "OMIM",
-    row=rf"[^\t]+\([1-4]\){_CELL}\t[^\t]+\t\d{{6}}{_REST}",
+    {"entries": "phenotype", "symbols": "gene.*symbols", "omim": "mimnumber", "band": "cytolocation"},
+    ("entries", "symbols", "omim", "band"),
+)
+HEADLESS_MORBIDMAP = Layout(
+    "OMIM's morbidmap",
+    ("associations",),
+    "OMIM",
+    row=rf"(?=[^\t]+\([1-4]\)){_CELL}\t[^\t]+\t{_MIM}{_REST}",
     positions={"entries": 0, "symbols": 1, "omim": 2},
 )
 GENEMAP2 = Layout(
@@ -387,7 +402,7 @@ ASSOCIATION_LISTS = tuple(
     Layout(
         "a list of associations",
         ("associations",),
-        row=rf"{first}\t{second}(\t{_DECIMAL})?",
+        row=rf"{first}\t{second}{_REST}",
         positions={"phenotype": position, "gene": 1 - position, "weight": 2},
     )
     for position, (first, second) in enumerate([(_DISEASE, _ID), (_ID, _DISEASE)])
@@ -485,11 +500,14 @@ CASES = Layout(
     required=("gene", "terms"),
 )
 
+# Layouts without a header whose rows are telling enough to refuse the file as any other kind.
+TELLING_ROWS = (CIPHER_GENES, CIPHER_PHENOTYPES, SIMILARITY_SIF, SIF, NAMED_SIF, BED, SIMILARITY_LIST, MIMMINER)
+
 # The first that fits is taken, so a narrower layout stands before a wider one.
 LAYOUTS = (
     *(HGNC, GENE_INFO, MIM2GENE_MEDGEN, MIM2GENE, STRING_INFO, STRING_ALIASES, SSSOM, HPO_ANNOTATIONS, BIOGRID),
-    *(HPO_GENES, GENEMAP2, GENCC, GENE2GO, GWAS_CATALOG, GISTIC_LESIONS, GISTIC),
-    *(HPRD_MAPPINGS, MIM_TITLES, MITAB, HPRD, MORBIDMAP, GAF, CIPHER_INTERACTIONS, CIPHER_ASSOCIATIONS),
+    *(HPO_GENES, MORBIDMAP, GENEMAP2, GENCC, GENE2GO, GWAS_CATALOG, GISTIC_LESIONS, GISTIC),
+    *(HPRD_MAPPINGS, MIM_TITLES, MITAB, HPRD, HEADLESS_MORBIDMAP, GAF, CIPHER_INTERACTIONS, CIPHER_ASSOCIATIONS),
     *(EDGE_TABLE, SIMILARITY_TABLE, CASES, ASSOCIATION_TABLE, ANNOTATION_TABLE, POSITIONS, EXPRESSION),
     *(FUNCTION_TABLE, PHENOTYPE_TABLE, GENE_TABLE, GENE_SET_TABLE),
     *(CIPHER_GENES, CIPHER_PHENOTYPES, SIMILARITY_SIF, GMT, UNNAMED_GMT, SIF, NAMED_SIF, BED),

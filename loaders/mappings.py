@@ -10,8 +10,6 @@ from loaders.report import InputError, Parsed
 from loaders.source import Source
 from loaders.table import Table
 
-NOT_IN_GRAPH = "the gene is not in the graph"
-
 
 def read_mappings(source: Source, genes: GeneIndex) -> Parsed:
     """The columns `id` and `mondo` for diseases, or `id` and `xref` for genes."""
@@ -44,12 +42,12 @@ def _genes(table: Table, genes: GeneIndex) -> pd.DataFrame:
         return chunk
 
     cells = table.read(gene_rows)
-    key = next(column for column in ("key", "hprd", "omim", "xrefs") if column in cells)
+    key = next((column for column in ("key", "hprd", "omim", "xrefs") if column in cells), None)
+    if key is None:
+        raise InputError(f"{table.source.name} has no column of MIM numbers (omim_id) to map.")
     namespace = "HPRD" if key == "hprd" else "OMIM"
     cells = cells.assign(xref=by_value(cells[key], lambda cell: gene_id(cell.split("|")[0], namespace)))
     cells = report.skip(cells, cells["xref"].isna(), "no id to map")
     cells = genes.attach(cells.drop(columns=[key, "omim"], errors="ignore"), report, may_add=False)
-    # A mapping covers the genome, and the graph may hold a small part of it.
-    if absent := report.lost.pop("unknown gene", 0):
-        report.skipped[NOT_IN_GRAPH] = absent
+    report.excuse_unknown_genes()
     return report.without_repeats(cells, ["id", "xref"])[["id", "xref"]]

@@ -8,7 +8,7 @@ from loaders.cells import BLANKS, by_value, matches
 from loaders.gene_index import GeneIndex
 from loaders.report import Report
 
-ENTRY = re.compile(r"(?P<name>.*?)(?:,? *\b(?P<phenotype>\d{6}),?)? *\((?P<key>[1-4])\)(?!.*\([1-4]\))", re.DOTALL)
+MAPPING_KEY = re.compile(r"\(([1-4])\)")
 MOLECULAR_BASIS_KNOWN = "3"
 
 
@@ -17,17 +17,14 @@ def from_entries(cells: pd.DataFrame, report: Report, genes: GeneIndex) -> pd.Da
     cells = report.skip(cells, cells["entries"] == "", "a gene without a phenotype")
     listed = cells.assign(entry=by_value(cells["entries"], _split_entries)).explode("entry")
     report.rows += len(listed) - len(cells)
-    found = [ENTRY.match(entry[:2000]) for entry in listed["entry"]]
-    parts = {part: [match and (match[part] or "") for match in found] for part in ("name", "phenotype", "key")}
-    rows = listed.assign(
-        **{part: pd.Series(values, index=listed.index, dtype=object) for part, values in parts.items()}
-    )
-    rows = report.lose(rows, rows["key"].isna(), "no mapping key such as (3)", rows["entry"])
+    parts = pd.DataFrame(map(_entry_parts, listed["entry"]), columns=["name", "phenotype", "key"], dtype=object)
+    rows = listed.assign(**{name: parts[name].set_axis(listed.index) for name in ("name", "phenotype", "key")})
+    rows = report.lose(rows, rows["key"] == "", "no mapping key such as (3)", rows["entry"])
     rows = report.skip(rows, rows["phenotype"] == "", "no phenotype number")
     rows = report.skip(rows, rows["key"] != MOLECULAR_BASIS_KNOWN, "the mapping key is not 3")
     if "symbols" in rows:
         rows = rows.assign(symbol=_symbols_of_unnumbered(rows, genes))
-    names = by_value(rows["name"], lambda name: re.sub(r"^[?{\[\s]+|[}\],\s]+$", "", name))
+    names = by_value(rows["name"], lambda name: name.lstrip("?{[ ").rstrip("}], "))
     return rows.assign(kind=by_value(rows["name"], _kind_of_marks), name=names)
 
 
@@ -40,13 +37,23 @@ def from_medgen(cells: pd.DataFrame, report: Report) -> pd.DataFrame:
 
 def _split_entries(cell: str) -> list[str]:
     """A name may hold a semicolon itself, so only one after a mapping key ends an entry."""
-    entries = [""]
+    entries: list[list[str]] = [[]]
     for part in cell.split(";"):
-        if re.search(r"\([1-4]\)", entries[-1]):
-            entries.append(part)
-        else:
-            entries[-1] += f";{part}" if entries[-1] else part
-    return [entry.strip() for entry in entries if entry.strip()] or [cell]
+        entries[-1].append(part)
+        if MAPPING_KEY.search(part):
+            entries.append([])
+    return [entry for parts in entries if (entry := ";".join(parts).strip())] or [cell]
+
+
+def _entry_parts(entry: str) -> tuple[str, str, str]:
+    """The name, the MIM number and the mapping key, which is the last: a name may hold a `(1)` of its own."""
+    keys = list(MAPPING_KEY.finditer(entry))
+    if not keys:
+        return entry, "", ""
+    name = entry[: keys[-1].start()].rstrip(", ")
+    if re.search(r"\b\d{6}$", name[-7:]):
+        return name[:-6], name[-6:], keys[-1][1]
+    return name, "", keys[-1][1]
 
 
 def _symbols_of_unnumbered(rows: pd.DataFrame, genes: GeneIndex) -> "pd.Series[str]":

@@ -38,9 +38,10 @@ def read_orphanet(source: Source) -> tuple[pd.DataFrame, Report, str]:
                 for reference in link.iter("ExternalReference")
             }
             kind = link.findtext("DisorderGeneAssociationType/Name", "").strip()
+            code = disorder.findtext("OrphaCode") or disorder.findtext("OrphaNumber", "")
             rows.append(
                 {
-                    "phenotype": f"ORPHA:{(disorder.findtext('OrphaCode') or disorder.findtext('OrphaNumber', '')).strip()}",
+                    "phenotype": f"ORPHA:{code.strip()}",
                     "name": disorder.findtext("Name", "").strip(),
                     "hgnc": ids.get("HGNC", ""),
                     "ensembl": ids.get("Ensembl", ""),

@@ -6,7 +6,6 @@ from typing import NamedTuple
 from loaders import layouts
 from loaders.cells import by_value, whole_digits
 from loaders.gene_index import GeneIndex
-from loaders.mappings import NOT_IN_GRAPH
 from loaders.report import InputError, Parsed
 from loaders.source import Source
 from loaders.table import Table
@@ -19,7 +18,7 @@ class Region(NamedTuple):
 
 
 def chromosome_name(text: str) -> str | None:
-    match = re.fullmatch(r"(?:CHR)?0?([1-9]|1\d|2[0-2]|X|Y|MT?)", text.upper())
+    match = re.fullmatch(r"(?:CHR)?0?([1-9]|1\d|2[0-2]|X|Y|MT?)", whole_digits(text) or text.upper())
     return None if match is None else "MT" if match[1] == "M" else match[1]
 
 
@@ -43,6 +42,8 @@ def parse_region(text: str) -> Region:
 def read_positions(source: Source, genes: GeneIndex) -> Parsed:
     """The columns `id`, `chromosome`, `start` and `end`: one-based, both ends included."""
     table = Table.open(source, "positions")
+    if not {"chromosome", "start", "end"} <= set(table.columns):
+        raise InputError(f"{source.name} lacks the columns of chromosome, start and end.")
     report, cells = table.report, table.read()
     cells = cells.assign(chromosome=by_value(cells["chromosome"], chromosome_name))
     cells = report.skip(cells, cells["chromosome"].isna(), "not on an assembled chromosome")
@@ -52,8 +53,7 @@ def read_positions(source: Source, genes: GeneIndex) -> Parsed:
     placed = cells.assign(start=start + (table.layout is layouts.BED), end=end)
     placed = report.lose(placed, (start < 0) | (end < start), "no start and end", cells["start"])
     placed = genes.attach(placed, report, may_add=False)
-    if absent := report.lost.pop("unknown gene", 0):
-        report.skipped[NOT_IN_GRAPH] = absent
+    report.excuse_unknown_genes()
     # One gene on both X and Y, or in several rows, gets the same place whatever their order.
     placed = report.without_repeats(placed.sort_values(["chromosome", "start", "end"]), ["id"])
     return Parsed(placed[["id", "chromosome", "start", "end"]], report)

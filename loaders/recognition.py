@@ -6,12 +6,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
-from loaders.cells import trimmed
-from loaders.layouts import EXPRESSION, LAYOUTS, Layout
+from loaders.cells import is_comment, looks_numeric, trimmed
+from loaders.layouts import EXPRESSION, LAYOUTS, TELLING_ROWS, Layout
 from loaders.report import InputError
 
 SEPARATORS = ("\t", ",", ";", "|", " ")
-COMMENT_MARKS = ("#", "!")
 OPENING_LINES = 300
 SAMPLED_ROWS = 30
 MAX_TITLE_LINES = 12
@@ -50,7 +49,7 @@ class Opening:
         self.file = file
         self.lines = text.split("\n", OPENING_LINES)[:OPENING_LINES]
         filled = [number for number, line in enumerate(self.lines) if line.strip(' \t,;|"')]
-        self._rows = [number for number in filled if not self.lines[number].lstrip('" ').startswith(COMMENT_MARKS)]
+        self._rows = [number for number in filled if not is_comment(self.lines[number].lstrip('" '))]
         self._rows = self._rows[: MAX_TITLE_LINES + SAMPLED_ROWS]
         last_title = self._rows[:MAX_TITLE_LINES][-1] if self._rows else len(self.lines)
         self._possible_headers = [number for number in filled if number <= last_title]
@@ -58,6 +57,10 @@ class Opening:
     @property
     def is_empty(self) -> bool:
         return not self._possible_headers
+
+    def titles(self, shape: Shape) -> list[int]:
+        """The lines above the table that are passed over, though no mark makes them comments."""
+        return [number for number in self._rows if number < shape.start - (shape.width is not None)]
 
     def recognise(self, kind: str) -> Shape | None:
         """The file's shape if it is of this kind. A file that is plainly of another kind is refused."""
@@ -67,13 +70,23 @@ class Opening:
         plain = [layout for layout in LAYOUTS if not layout.publisher]
         headed = self._first(layout for layout in plain if layout.columns and kind in layout.kinds)
         foreign = self._first(layout for layout in plain if layout.columns and kind not in layout.kinds)
-        # A table of pairs also has columns that would pass for a table of genes or of phenotypes.
-        pairs = foreign and foreign.layout.kinds[0] in ("interactions", "similarity", "associations")
-        if headed and not (pairs and kind in ("genes", "phenotypes") and "name" not in headed.positions):
+        holds = foreign.layout.kinds[0] if foreign else ""
+        pairs = holds in ("interactions", "similarity", "associations")
+        # A table of pairs or of patients also has columns that would pass for a table of genes or of phenotypes.
+        is_part = (pairs and kind in ("genes", "phenotypes")) or holds == "cases"
+        if headed and not (is_part and "name" not in headed.positions):
             return headed
-        if foreign and len(foreign.positions) > 1 and (pairs or kind != "gene sets"):
+        if (
+            foreign
+            and len(foreign.positions) > 1
+            and (pairs or kind != "gene sets" or holds in ("cases", "annotations"))
+        ):
             return self._of_kind(foreign, kind)
-        return self._first(layout for layout in plain if layout.row and kind in layout.kinds)
+        own = self._first(layout for layout in plain if layout.row and kind in layout.kinds)
+        is_certain = own and (own.layout in TELLING_ROWS or own.layout.file_name)
+        if not is_certain and len(self._rows) > 1 and (telling := self._first(TELLING_ROWS)):
+            return self._of_kind(telling, kind)
+        return own
 
     def _of_kind(self, shape: Shape, kind: str) -> Shape:
         if kind not in shape.layout.kinds:
@@ -95,10 +108,11 @@ class Opening:
         for number in self._possible_headers:
             # HPO's older gene files spell their header's tabs out.
             line = self.lines[number][:MAX_HEADER_LENGTH].lstrip("#! ").replace("<tab>", "\t")
-            separators = [mark for mark in SEPARATORS if mark in line]
+            separators = [mark for mark in SEPARATORS if mark in line and (mark != " " or "\t" not in line.strip())]
             for separator in (*separators, *(["\t"] if "\t" not in separators else [])):
                 cells = split(line, separator)
-                if len(cells) < 2000 and self._heads_the_rows(number, separator, len(cells)):
+                is_data = len(cells) <= 3 and any(map(looks_numeric, cells))  # `A B 900`
+                if len(cells) < 2000 and not is_data and self._heads_the_rows(number, separator, len(cells)):
                     headers.append((number, separator, [re.sub(r"[^a-z0-9]", "", cell.lower()) for cell in cells]))
         return headers
 
@@ -107,15 +121,16 @@ class Opening:
         below = [self.lines[row] for row in self._rows if row > number][:SAMPLED_ROWS]
         if width == 1:
             return not any(mark in line.strip(mark + " ") for line in below for mark in "\t,;")
-        widths = [len(split(line[:MAX_HEADER_LENGTH], separator)) for line in below]
         if separator == " ":
+            widths = [len(cells) for row, cells in self._cells[" "] if row > number][:SAMPLED_ROWS]
             return 2 * sum(found in (width, width + 1) for found in widths) >= len(widths)
         return not below or 2 * sum(separator in line for line in below) >= len(below)
 
     def _by_header(self, layout: Layout) -> Shape | None:
         for number, separator, header in self._headers:
             if self._has_row_names(layout, number, separator, len(header)):
-                header = ["", *header]
+                is_last = self.lines[number].rstrip(' "').endswith(separator)
+                header = [*header, ""] if is_last else ["", *header]
             if positions := layout.locate(header):
                 repeated = [header[at] for at in positions.values() if header[at] and header.count(header[at]) > 1]
                 if repeated:

@@ -36,7 +36,7 @@ class Report:
         if not unwanted.any():
             return frame
         self.skipped[reason] += int(unwanted.sum())
-        return frame[~unwanted]
+        return frame.iloc[np.flatnonzero(~unwanted)]
 
     def lose(self, frame: pd.DataFrame, unusable: Any, reason: str, shown: "pd.Series[Any]") -> pd.DataFrame:
         """Drop rows, and remember the first by its line (the index) and its value in `shown`."""
@@ -46,7 +46,7 @@ class Report:
         first = int(unusable.argmax())
         self.lost[reason] += int(unusable.sum())
         self.examples.setdefault(reason, f"line {frame.index[first]}: {str(shown.iloc[first])[:60]!r}")
-        return frame[~unusable]
+        return frame.iloc[np.flatnonzero(~unusable)]
 
     def without_repeats(self, frame: pd.DataFrame, key: list[str]) -> pd.DataFrame:
         return self.skip(frame, frame.duplicated(key), REPEAT)
@@ -54,6 +54,15 @@ class Report:
     def note(self, text: str) -> None:
         if text not in self.notes:
             self.notes.append(text)
+
+    def note_title(self, line: int, text: str) -> None:
+        self.note(f"line {line} is read as a title or a remark: {text[:60]!r}")
+
+    def excuse_unknown_genes(self) -> None:
+        """For a file that covers the genome, of which the graph may hold a small part."""
+        if absent := self.lost.pop("unknown gene", 0):
+            self.skipped["the gene is not in the graph"] = absent
+            del self.examples["unknown gene"]
 
     def check(self) -> None:
         """Refuse a file that gives nothing, or that would lose most of its wanted rows."""

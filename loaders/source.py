@@ -2,15 +2,15 @@
 
 import csv
 import io
-import lzma
 import zipfile
-import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import IO, Any
 
+from loaders.cells import plain
 from loaders.report import InputError
 
 MAX_TEXT_BYTES = 16 * 2**30  # NCBI's gene2go for all species is the largest file that users bring
@@ -43,7 +43,9 @@ class Source:
             raise InputError(f"Cannot read {self.path}: {error.strerror}.") from None
         except UnicodeError:
             raise InputError(f"{self.name} mixes text encodings: save it as UTF-8.") from None
-        except (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, RuntimeError) as error:
+        except InputError:
+            raise
+        except Exception as error:  # each decompressor that xopen may choose has errors of its own
             raise InputError(f"{self.name} is damaged or cut short ({error}): get a new copy.") from None
 
     def text(self) -> str:
@@ -56,12 +58,22 @@ class Source:
             pieces.append(block)
         return "".join(pieces)
 
+    @cached_property
+    def _held(self) -> bytes | None:
+        """A pipe is kept in memory, as recognising a file reads it more than once."""
+        if self.content is not None or self.path.is_file():
+            return self.content
+        with self.path.open("rb") as pipe:
+            content = pipe.read(MAX_DOCUMENT_BYTES + 1)
+        if len(content) > MAX_DOCUMENT_BYTES:
+            raise self._too_large(MAX_DOCUMENT_BYTES)
+        return content
+
     def _blocks(self, stack: ExitStack) -> Iterator[str]:
         import charset_normalizer
 
-        raw = stack.enter_context(self.path.open("rb") if self.content is None else io.BytesIO(self.content))
-        if not raw.seekable():  # a pipe
-            raw = io.BytesIO(raw.read(MAX_TEXT_BYTES))
+        raw: IO[bytes] = self.path.open("rb") if self._held is None else io.BytesIO(self._held)
+        stack.enter_context(raw)
         packed_size = raw.seek(0, io.SEEK_END)
         if packed_size > MAX_TEXT_BYTES:
             raise self._too_large(MAX_TEXT_BYTES)
@@ -69,7 +81,10 @@ class Source:
         # How far one block took us into the file tells its unpacked size, before the rest is unpacked.
         if len(head) == BLOCK and BLOCK * packed_size / max(raw.tell(), 1) > 2 * MAX_TEXT_BYTES:
             raise self._too_large(MAX_TEXT_BYTES)
-        match = charset_normalizer.from_bytes(head, cp_isolation=ENCODINGS, threshold=100).best()
+        if len(head) == BLOCK:
+            head = head.rstrip(bytes(range(128, 256)))  # the block may end within a character
+        # Nothing is sampled for "mess": tables look messy, and valid UTF-8 would lose to cp1252.
+        match = charset_normalizer.from_bytes(head, cp_isolation=ENCODINGS, steps=1, chunk_size=1, threshold=100).best()
         if match is None or "\0" in str(match):
             raise InputError(f"{self.name} is not a text file or a spreadsheet: save it as UTF-8 text or .xlsx.")
         if str(match)[:200].lstrip().lower().startswith(("<!doctype html", "<html")):
@@ -83,7 +98,7 @@ class Source:
                 raise InputError(f"{self.name} has a line longer than the limit of {MAX_LINE_BYTES // 2**20} MB.")
             if size > MAX_TEXT_BYTES:
                 raise self._too_large(MAX_TEXT_BYTES)
-            yield (block + rest).removeprefix("\ufeff")
+            yield plain(block + rest)
 
     def _unpacked(self, raw: IO[bytes], stack: ExitStack) -> Any:
         from xopen import xopen

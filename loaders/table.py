@@ -8,8 +8,8 @@ from itertools import chain
 
 import pandas as pd
 
-from loaders.cells import by_value, date_in, trimmed
-from loaders.recognition import COMMENT_MARKS, Opening, Shape, split
+from loaders.cells import by_value, date_in, is_comment, trimmed
+from loaders.recognition import Opening, Shape, split
 from loaders.report import InputError, Report
 from loaders.source import Source
 
@@ -39,6 +39,8 @@ class Table:
         self.preamble = "\n".join(opening.lines[: shape.start])
         self._shape = shape
         self._blocks = blocks
+        for number in opening.titles(shape):
+            self.report.note_title(number + 1, opening.lines[number])
 
     @classmethod
     def open(cls, source: Source, kind: str) -> "Table":
@@ -86,7 +88,7 @@ class Table:
         for first_line, block in self._numbered():
             for line, text in enumerate(block.split("\n"), start=first_line):
                 cells = split(text, self._shape.separator)
-                if cells and not cells[0].startswith(COMMENT_MARKS):
+                if cells and not is_comment(cells[0]):
                     yield line, cells
 
     def _numbered(self) -> Iterator[tuple[int, str]]:
@@ -120,8 +122,7 @@ class Table:
             raise InputError(f"{self.source.name}, line {line}: a quoted cell is never closed.") from None
         cells.index = pd.RangeIndex(first_line, first_line + len(cells))
         cells = cells.apply(by_value, args=(trimmed,))
-        is_comment = by_value(cells["0"], lambda cell: cell.startswith(COMMENT_MARKS) and not cell[1:].isdigit(), bool)
-        cells = cells[~is_comment & (cells.to_numpy() != "").any(axis=1)]
+        cells = cells[~by_value(cells["0"], is_comment, bool) & (cells.to_numpy() != "").any(axis=1)]
         self.report.rows += len(cells)
         if overflow:
             extra = cells[str(overflow)]
