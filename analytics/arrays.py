@@ -2,10 +2,11 @@
 
 import hashlib
 import os
+import threading
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, Generic, TypeAlias, TypeVar, cast
 
 import numpy as np
 import scipy.sparse as sp
@@ -18,6 +19,8 @@ Sparse: TypeAlias = "sp.csr_array[Any, tuple[int, int]]"
 # Wide enough for SciPy's sparse product to vectorise, and narrow enough to stay in the processor's cache.
 BLOCK = 96
 THREADS = min(os.cpu_count() or 1, 8)
+
+_thread = threading.local()
 
 
 def sparse(rows: Any, columns: Any, values: Any, shape: tuple[int, int]) -> Sparse:
@@ -58,13 +61,20 @@ def column_dots(first: Array, second: Array) -> Array:
     return np.asarray(np.einsum("ij,ij->j", first, second))
 
 
+def spreads(sums: Array, squares: Array, count: int) -> Array:
+    """The norms of centred vectors, from their sums and sums of squares. A constant one gets 0, not rounding noise."""
+    variances = squares - sums**2 / count
+    return np.asarray(np.sqrt(np.where(variances > 1e-12 * squares, variances, 0)))
+
+
 def scaled(matrix: Sparse, rows: Array | None = None, columns: Array | None = None) -> Sparse:
     values = matrix.data if rows is None else matrix.data * np.repeat(rows, np.diff(matrix.indptr))
     return with_values(matrix, values if columns is None else values * columns[matrix.indices])
 
 
 def with_values(matrix: Sparse, values: Array) -> Sparse:
-    return sp.csr_array((values, matrix.indices, matrix.indptr), shape=matrix.shape)
+    # SciPy sorts indices in place when it needs to, which would scramble another matrix that shares them.
+    return sp.csr_array((values, matrix.indices, matrix.indptr), shape=matrix.shape, copy=not matrix.has_sorted_indices)
 
 
 def max_product(left: Sparse, right: Sparse) -> Sparse:
@@ -87,13 +97,16 @@ def largest_in_rows(dense: Array, count: int) -> Sparse:
 
 
 def in_blocks(work: Callable[[Array], T], items: int | Array, size: int = BLOCK) -> Iterator[T]:
-    """`work` on each block of `items` (or of a range), in order, on several threads, and only a little ahead."""
+    """`work` on each block of `items` (or of a range), in order, on several threads, and only a little ahead.
+
+    Within such work it stays on the one thread, or threads and memory would multiply.
+    """
     everything = np.arange(items) if isinstance(items, int) else items
     blocks = [everything[start : start + size] for start in range(0, len(everything), size)]
-    if len(blocks) <= 1:
+    if len(blocks) <= 1 or getattr(_thread, "is_worker", False):
         yield from map(work, blocks)
         return
-    with ThreadPoolExecutor(THREADS) as pool:
+    with ThreadPoolExecutor(THREADS, initializer=lambda: setattr(_thread, "is_worker", True)) as pool:
         pending: deque[Future[T]] = deque()
         for block in blocks:
             pending.append(pool.submit(work, block))
@@ -101,6 +114,27 @@ def in_blocks(work: Callable[[Array], T], items: int | Array, size: int = BLOCK)
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()
+
+
+class once(Generic[T]):
+    """A cached property for set-up that blocks share. From Python 3.12, `cached_property` lets each thread compute."""
+
+    def __init__(self, compute: Callable[[Any], T]) -> None:
+        self._compute = compute
+
+    def __get__(self, instance: object, owner: type | None = None) -> T:
+        if instance is None:
+            return cast(T, self)
+        state, name = vars(instance), self._compute.__name__
+        with state.setdefault(f"{name} lock", threading.Lock()):
+            if name not in state:
+                # The other workers are waiting, so the set-up may have threads of its own.
+                was_worker, _thread.is_worker = getattr(_thread, "is_worker", False), False
+                try:
+                    state[name] = self._compute(instance)
+                finally:
+                    _thread.is_worker = was_worker
+        return cast(T, state[name])
 
 
 def digest(*parts: Any) -> str:

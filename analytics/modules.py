@@ -23,7 +23,7 @@ class Module:
 def approximate_pagerank(
     network: Network, seed: int, teleport: float = TELEPORT, threshold: float = PUSH_THRESHOLD
 ) -> Array:
-    """Personalised PageRank of the lazy walk, by pushes. All nodes whose residual is over the threshold push at once."""
+    """Personalised PageRank of the lazy walk, by pushes. All nodes with a residual over the threshold push at once."""
     rank, residual = np.zeros((2, network.size))
     residual[seed] = 1
     limit = np.where(network.degree > 0, threshold * network.strength / network.matrix.data.mean(), np.inf)
@@ -46,7 +46,7 @@ def nibble(network: Network, seed: int, min_size: int, max_size: int) -> Module 
     volume = np.cumsum(network.strength[order])
     inside = 2 * np.cumsum(np.tril(network.matrix[order][:, order].toarray()).sum(axis=1))
     smaller_side = np.minimum(volume, network.strength.sum() - volume)
-    conductance = np.where(smaller_side > 1e-9, ratio(np.maximum(volume - inside, 0), smaller_side), 1)
+    conductance = np.where(smaller_side > 1e-9 * volume, ratio(np.maximum(volume - inside, 0), smaller_side), 1)
     if len(order) < min_size:
         return None
     size = min_size + int(conductance[min_size - 1 :].argmin())
@@ -54,7 +54,7 @@ def nibble(network: Network, seed: int, min_size: int, max_size: int) -> Module 
 
 
 def enrichment(genes: Array, members: Sparse) -> pd.DataFrame:
-    """Hypergeometric tests of a module against the columns of n × functions `members`, whose rows are the background."""
+    """Hypergeometric tests of a module against each column of n × functions `members`. Its rows are the background."""
     from scipy.stats import hypergeom
 
     count = members.shape[1]

@@ -5,8 +5,9 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+import scipy.sparse as sp
 
-from analytics.arrays import Array, Sparse, column_dots, digest, ratio, scaled, with_values
+from analytics.arrays import Array, Sparse, column_dots, digest, ratio, scaled
 
 MAX_STEPS = 10_000
 
@@ -47,17 +48,13 @@ class Network:
         scale = ratio(1.0, np.sqrt(self.strength))
         return scaled(self.matrix, scale, scale)
 
-    @cached_property
-    def normalised_single(self) -> Sparse:
-        return with_values(self.normalised, self.normalised.data.astype(np.float32))
-
     def propagate(self, seeds: Array, alpha: float, accuracy: Accuracy = EXACT) -> Array:
         """(1-α)(I - αX̄)⁻¹ seeds, for size × q seeds (Zhou et al. 2004).
 
         The system is positive definite, so conjugate gradients solve it, in a third of a power iteration's steps or
         fewer. All columns take their steps together, which makes each step one sparse-dense product.
         """
-        graph = self.normalised if accuracy.dtype == np.float64 else self.normalised_single
+        system = sp.csr_array(sp.eye_array(self.size, format="csr") - alpha * self.normalised, dtype=accuracy.dtype)
         residual = np.multiply(seeds, 1 - alpha, dtype=accuracy.dtype, order="C", casting="same_kind")
         solution, direction, scratch = np.zeros_like(residual), residual.copy(), np.empty_like(residual)
         error = column_dots(residual, residual)
@@ -66,9 +63,7 @@ class Network:
             error = error * (error > target)  # a finished column stands still
             if not error.any():
                 break
-            image = graph @ direction
-            image *= -alpha
-            image += direction
+            image = system @ direction
             step = ratio(error, column_dots(direction, image))
             solution += np.multiply(direction, step, out=scratch)
             residual -= np.multiply(image, step, out=image)

@@ -1,10 +1,8 @@
 """p-values of a gene set's scores against random sets of the same size, weights and degrees."""
 
-from functools import cached_property
-
 import numpy as np
 
-from analytics.arrays import Array, in_blocks, ratio
+from analytics.arrays import Array, in_blocks, once, ratio
 from analytics.knowledge import Arrays
 from analytics.methods import PhenotypeRanker
 
@@ -13,6 +11,7 @@ PROBES = 48
 MAX_BINS = 16
 MIN_BIN_SIZE = 20
 TAIL = 30
+LEAST_VARIANCE = 1e-3  # as a share of that without hiding, for a phenotype that hardly any draw reaches
 SEED = 0
 
 
@@ -48,11 +47,13 @@ class Significance:
             return np.asarray((response[varies] - mean[varies, None]) / spread[varies, None], dtype=np.float32)
 
         def of_draws(block: Array) -> Array:
-            return standardised(self._rough, np.column_stack([self.draw(genes, draw) for draw in block])).ravel()
+            return standardised(self._rough, np.column_stack([self.draw(genes, draw) for draw in block]))
 
-        pool = np.sort(np.concatenate(list(in_blocks(of_draws, DRAWS))))
+        null, observed = np.hstack(list(in_blocks(of_draws, DRAWS))), standardised(self._method, genes[:, None])
+        if hide_own:
+            null, observed = _restandardised(null, observed)
         p_values = np.ones(len(mean))
-        p_values[varies] = _tail_shares(pool, standardised(self._method, genes[:, None])[:, 0])
+        p_values[varies] = _tail_shares(np.sort(null, axis=None), observed[:, 0])
         return p_values
 
     def draw(self, genes: Array, seed: int) -> Array:
@@ -63,7 +64,7 @@ class Significance:
             drawn[random.choice(members, len(weights), replace=False)] = weights
         return drawn
 
-    @cached_property
+    @once
     def _moments(self) -> Arrays:
         method = self._method
         inputs = (method.name, sorted(method.settings.items()), method.knowledge.digest, method.identity)
@@ -83,6 +84,18 @@ class Significance:
         classes = (self._bin[:, None] == np.arange(len(self._members))) / np.bincount(self._bin)
         variances = np.column_stack(list(in_blocks(variance, len(self._members), 1)))
         return {"means": self._method.response(classes), "variances": variances}
+
+
+def _restandardised(null: Array, observed: Array) -> tuple[Array, Array]:
+    """Hiding moves each phenotype's mean and spread in a way that no formula gives: take them from the draws.
+
+    Each draw is measured against the others only, as the observed set is.
+    """
+    mean = null.mean(axis=1, keepdims=True, dtype=float)
+    apart = (null - mean) * (DRAWS / (DRAWS - 1))
+    squares = ((null - mean) ** 2).sum(axis=1, keepdims=True)
+    of_others = (squares - apart * (null - mean)) / (DRAWS - 1)
+    return apart / np.sqrt(of_others + LEAST_VARIANCE), (observed - mean) / np.sqrt(squares / DRAWS + LEAST_VARIANCE)
 
 
 def _tail_shares(pool: Array, values: Array) -> Array:

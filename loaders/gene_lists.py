@@ -1,6 +1,7 @@
 """Gene lists without a header that we know, as people type or paste them."""
 
 import re
+from collections.abc import Callable
 
 import pandas as pd
 
@@ -18,12 +19,14 @@ MARKUP = re.compile(r'\s*(<[?!]?\w|(\[\s*)?\{\s*["\\]|(format|data)-version:|%PD
 
 def read_gene_list(source: Source, genes: GeneIndex) -> tuple[pd.DataFrame, Report]:
     """Rows of `gene` and perhaps `weight`. Only the graph's genes can tell a title or a description from ids."""
-    report = Report(source.name, "a list of genes")
     text = source.text()
+    report = Report(source.name, "a list of genes", notes=sorted(source.notes))
     if len(text) > MAX_LIST_BYTES:
         raise InputError(f"{source.name}, line 1: no header names a gene column, and a plain list's limit is 8 MB.")
     if MARKUP.match(text):
         raise InputError(f"{source.name}, line 1: this is XML, JSON, OBO, RTF or PDF, not a list of genes.")
+    if literal := re.fullmatch(r"(?:c\(|\[)([^][()]*)[])]\s*", text):  # as R or Python prints a list
+        text = literal[1]
     numbered = enumerate((line.strip() for line in text.split("\n")), start=1)
     lines = [(number, line) for number, line in numbered if line.strip(',;|"') and not is_comment(line)]
     for _ in range(MAX_TITLE_LINES):
@@ -36,7 +39,7 @@ def read_gene_list(source: Source, genes: GeneIndex) -> tuple[pd.DataFrame, Repo
     marks = "\t; ,|" if re.search(r"\w \d+,\d+$", body, re.MULTILINE) else "\t;,| "
     separator = next((mark for mark in marks if mark in body), "\t")
     rows = [(number, [cell for cell in split(line, separator) if cell]) for number, line in lines]
-    entries = _entries([row for row in rows if row[1]], genes, report)
+    entries = _entries(_without_row_numbers([row for row in rows if row[1]], genes), separator, genes, report)
     sample = entries[:: len(entries) // SAMPLED_ROWS + 1]
     if len(sample) >= 100 and 20 * sum(_is_gene(gene, genes) for _, gene, _ in sample) < len(sample):
         raise InputError(f"{source.name}, line {sample[0][0]}: hardly any of its entries is a gene of the graph.")
@@ -70,25 +73,54 @@ def _is_prose(line: str, genes: GeneIndex) -> bool:
     return leads and 2 * sum(_is_gene(token, genes) and not looks_numeric(token) for token in tokens) < len(tokens)
 
 
-def _is_edge(cells: list[str], genes: GeneIndex) -> bool:
-    if len(cells) != 3 or not looks_numeric(cells[2]):
-        return False
-    return len({genes.resolve(cell).id for cell in cells[:2]} - {None}) == 2
+def _mostly(rows: list[Row], test: Callable[[list[str]], bool]) -> bool:
+    sample = rows[:SAMPLED_ROWS]
+    return 2 * sum(test(cells) for _, cells in sample) > len(sample)
 
 
-def _entries(rows: list[Row], genes: GeneIndex, report: Report) -> list[tuple[int, str, str]]:
-    def is_weight(cell: str) -> bool:
-        return looks_numeric(cell) or cell in BLANKS or cell.lower().lstrip("-") in ("inf", "nan")
+def _genes_in(cells: list[str], genes: GeneIndex) -> list[str]:
+    return [found for cell in cells if (found := genes.resolve(cell).id)]
 
-    if len(rows) > 2 and [cells[0].rstrip(".)") for _, cells in rows] == [str(n + 1) for n in range(len(rows))]:
-        rows = [(line, cells[1:] or cells) for line, cells in rows]  # a numbered list
+
+def _without_row_numbers(rows: list[Row], genes: GeneIndex) -> list[Row]:
+    """Numbered lists, and the row names of R and pandas, would add Entrez 1, 2, 3… to the query."""
+
+    def has_number(cells: list[str]) -> bool:
+        return len(cells) > 1 and cells[0].rstrip(".)").isdigit()
+
+    def numbers_a_symbol(cells: list[str]) -> bool:
+        if not has_number(cells) or looks_numeric(cells[1]):
+            return False
+        return genes.resolve(cells[1]).id not in (None, genes.resolve(cells[0]).id)
+
+    numbers = [cells[0].rstrip(".)") for _, cells in rows if len(cells) > 1]
+    counts = len(numbers) > 2 and any(numbers == [str(n + start) for n in range(len(numbers))] for start in (0, 1))
+    if counts or (len(rows) > 1 and _mostly(rows, numbers_a_symbol)):
+        return [(line, cells[has_number(cells) :]) for line, cells in rows]
+    return rows
+
+
+def _is_weight(cell: str) -> bool:
+    return looks_numeric(cell) or cell in BLANKS or cell.lower().lstrip("-") in ("inf", "nan")
+
+
+def _entries(rows: list[Row], separator: str, genes: GeneIndex, report: Report) -> list[tuple[int, str, str]]:
+    def names_one_gene_twice(cells: list[str]) -> bool:
+        return len(found := _genes_in(cells[:2], genes)) == 2 and found[0] == found[1]
+
+    def is_edge(cells: list[str]) -> bool:
+        return len(cells) == 3 and looks_numeric(cells[2]) and len(set(_genes_in(cells[:2], genes))) == 2
+
     wide = [(line, cells) for line, cells in rows if len(cells) > 1]
     after_first = [cell for _, cells in wide for cell in cells[1:]]
     is_column = len(wide) > 1 and 2 * len(wide) > len(rows)
-    if wide and all(map(is_weight, after_first)) and (is_column or not all(map(whole_digits, after_first))):
+    if is_column and _mostly(wide, names_one_gene_twice):
+        return _first_column(rows, report)
+    weighs = is_column or not all(map(whole_digits, after_first))
+    only_ids = all(cell.isdigit() for _, cells in wide for cell in cells)
+    if wide and all(map(_is_weight, after_first)) and (weighs or (separator == "\t" and not only_ids)):
         line, cells = max(wide, key=lambda row: len(row[1]))
-        only_ids = all(cell.isdigit() for _, row in wide for cell in row)
-        if len(cells) == 2 and not only_ids:
+        if len(cells) == 2 and weighs and not only_ids:
             return [(line, cells[0], "".join(cells[1:])) for line, cells in rows]
         if len(cells) == 2 or not only_ids:
             raise InputError(
@@ -96,11 +128,15 @@ def _entries(rows: list[Row], genes: GeneIndex, report: Report) -> list[tuple[in
                 "add a header such as gene,weight (with decimal points), or put one gene on each line."
             )
     if is_column:
-        if 2 * sum(_is_edge(cells, genes) for _, cells in wide[:SAMPLED_ROWS]) > len(wide[:SAMPLED_ROWS]):
+        if _mostly(wide, is_edge):
             raise InputError(f"{report.file}, line {wide[0][0]}: two genes and a score are an interaction, not a list.")
         sample = [cell for _, cells in wide[:SAMPLED_ROWS] for cell in cells[1:]]
         if 2 * sum(_is_gene(cell, genes) for cell in sample) <= len(sample):
-            report.note("only the first column is read as genes")
-            return [(line, cells[0], "") for line, cells in rows]
+            return _first_column(rows, report)
         report.note("every column is read as genes")
     return [(line, token, "") for line, cells in rows for cell in cells for token in _tokens(cell)]
+
+
+def _first_column(rows: list[Row], report: Report) -> list[tuple[int, str, str]]:
+    report.note("only the first column is read as genes")
+    return [(line, cells[0], "") for line, cells in rows]

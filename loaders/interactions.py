@@ -63,6 +63,8 @@ class _Reader:
             chunk = report.skip(chunk, ~by_value(chunk["system"], str.lower).isin(wanted), f"not {' or '.join(wanted)}")
         if self._layout is layouts.MITAB:
             chunk = self._mitab(chunk)
+        if self._layout is layouts.EDGE_LIST:
+            _refuse_numbers_beside_symbols(chunk, report.file)
         chunk = self._scored(chunk)
         for side, ids in self.ends.items():
             chunk = self._genes.attach(chunk, report, side)
@@ -120,6 +122,16 @@ class _Reader:
             score = numbers(chunk[column], self._report.file).fillna(0) / STRING_SCALE
             doubt *= 1 - ((score - STRING_PRIOR) / (1 - STRING_PRIOR)).clip(0, 1)
         return ((1 - doubt) * (1 - STRING_PRIOR) + STRING_PRIOR).round(3)
+
+
+def _refuse_numbers_beside_symbols(chunk: pd.DataFrame, file: str) -> None:
+    """Row numbers, ranks and MIM numbers would all pass for Entrez ids."""
+    opening = chunk.head(30)
+    if len(opening) > 2 and {share_numeric(opening["gene_a"]), share_numeric(opening["gene_b"])} == {0, 1}:
+        raise InputError(
+            f"{file}, line {chunk.index[0]}: a column of numbers beside one of symbols is hardly a list of gene pairs; "
+            "if it is, name the two columns gene_a and gene_b."
+        )
 
 
 def _on_string_scale(weights: np.ndarray) -> bool:

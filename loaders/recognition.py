@@ -91,7 +91,8 @@ class Opening:
     def _of_kind(self, shape: Shape, kind: str) -> Shape:
         if kind not in shape.layout.kinds:
             holds = f", which holds {shape.layout.kinds[0]}, not {kind}" if shape.layout.kinds else ""
-            raise InputError(f"{self.file} looks like {shape.layout.name}{holds}.")
+            hint = "; if it is not, give its columns a header" if shape.layout in TELLING_ROWS else ""
+            raise InputError(f"{self.file} looks like {shape.layout.name}{holds}{hint}.")
         return shape
 
     def _first(self, layouts: Iterable[Layout]) -> Shape | None:
@@ -111,8 +112,7 @@ class Opening:
             separators = [mark for mark in SEPARATORS if mark in line and (mark != " " or "\t" not in line.strip())]
             for separator in (*separators, *(["\t"] if "\t" not in separators else [])):
                 cells = split(line, separator)
-                is_data = len(cells) <= 3 and any(map(looks_numeric, cells))  # `A B 900`
-                if len(cells) < 2000 and not is_data and self._heads_the_rows(number, separator, len(cells)):
+                if _may_be_header(cells) and self._heads_the_rows(number, separator, len(cells)):
                     headers.append((number, separator, [re.sub(r"[^a-z0-9]", "", cell.lower()) for cell in cells]))
         return headers
 
@@ -167,6 +167,13 @@ class Opening:
             if mostly and count > best_count + (first if separator == " " and best else 0):
                 best, best_count = Shape(layout, separator, rows[first][0], dict(layout.positions)), count
         return best
+
+
+def _may_be_header(cells: list[str]) -> bool:
+    """`A B 900` and `Genes: TP53 FBN1` hold the names of columns, but are data."""
+    if len(cells) <= 3 and any(map(looks_numeric, cells)):
+        return False
+    return len(cells) < 2000 and not "".join(cells[:1]).lower().endswith(("genes:", "gene:"))
 
 
 def _after_titles(rows: list[list[str]], first: int, ragged: bool) -> int:

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import zipfile
 from collections.abc import Iterator
 from contextlib import ExitStack
@@ -19,6 +20,7 @@ MAX_LINE_BYTES = 4 * 2**20
 BLOCK = 16 * 2**20
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 OLD_EXCEL_SIGNATURE = b"\xd0\xcf\x11\xe0"
+NOTES_SHEET = re.compile(r"(?i)read.?me|notes?|legends?|about|info(rmation)?|contents|index|cover|description|metadata")
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,11 @@ class Source:
     @property
     def name(self) -> str:
         return self.path.name
+
+    @cached_property
+    def notes(self) -> set[str]:
+        """The choices made in reading the file, which its user should hear of."""
+        return set()
 
     def blocks(self) -> Iterator[str]:
         """The text in pieces that end at line ends, every kind of which becomes a newline."""
@@ -124,16 +131,19 @@ class Source:
         return stack.enter_context(archive.open(members[0]))
 
     def _first_sheet(self, raw: IO[bytes]) -> io.BytesIO:
-        """The first sheet that has cells, as tab-separated text."""
+        """The first sheet that has cells, as tab-separated text. Sheets named as notes come last."""
         from python_calamine import CalamineError, CalamineWorkbook
 
         raw.seek(0)
         try:
             workbook = CalamineWorkbook.from_filelike(raw)
-            sheets = (workbook.get_sheet_by_name(name).to_python() for name in workbook.sheet_names)
-            rows = next(filter(None, sheets), [])
+            names = sorted(workbook.sheet_names, key=lambda name: bool(NOTES_SHEET.fullmatch(name.strip())))
+            sheets = ((name, workbook.get_sheet_by_name(name).to_python()) for name in names)
+            name, rows = next((sheet for sheet in sheets if sheet[1]), ("", []))
         except CalamineError as error:
             raise InputError(f"{self.name} is not a readable spreadsheet ({error}).") from None
+        if len(names) > 1:
+            self.notes.add(f"of the workbook's {len(names)} sheets, only {name!r} is read")
         text = io.StringIO()
         csv.writer(text, delimiter="\t").writerows(
             [int(cell) if isinstance(cell, float) and cell.is_integer() else cell for cell in row] for row in rows

@@ -35,7 +35,7 @@ class Table:
     def __init__(self, source: Source, shape: Shape, opening: Opening, blocks: Iterator[str]) -> None:
         self.source = source
         self.layout = shape.layout
-        self.report = Report(source.name, shape.layout.name)
+        self.report = Report(source.name, shape.layout.name, notes=sorted(source.notes))
         self.preamble = "\n".join(opening.lines[: shape.start])
         self._shape = shape
         self._blocks = blocks

@@ -36,6 +36,8 @@ class Control:
         if self.name == "genome":
             return lambda case, gene: everyone
         if self.name == "random":
+            if self.size < 1:
+                raise AnalysisError("A random control needs 1 gene or more.")
             unassociated = np.setdiff1d(everyone, knowledge.disease_genes)
             size = min(self.size, len(unassociated))
             return lambda case, gene: np.random.default_rng([self.seed, case]).choice(unassociated, size, replace=False)

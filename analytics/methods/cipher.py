@@ -1,12 +1,11 @@
 """CIPHER (Wu et al. 2008), as rcNet's paper uses it."""
 
-from functools import cached_property
 from typing import ClassVar
 
 import numpy as np
 import scipy.sparse as sp
 
-from analytics.arrays import Array, Sparse, column_dots, in_blocks, ratio, scaled
+from analytics.arrays import Array, Sparse, column_dots, in_blocks, once, ratio, scaled, spreads
 from analytics.knowledge import Arrays, Queries
 from analytics.methods.base import Carriers, CoherentRanker, GeneRanker, unless_empty
 
@@ -49,8 +48,12 @@ class Cipher(CoherentRanker, GeneRanker):
     def score_genes(self, queries: Queries) -> Array:
         profiles = sp.csr_array(queries.similarity.T)
         seeds = sp.csr_array(self._genes_of.T @ queries.similarity)
-        used = np.flatnonzero(np.diff(seeds.indptr))
-        products = np.asarray((seeds[used].T @ self._decay[self._distances[used]]).T)
+        parts = in_blocks(
+            lambda block: seeds[block].T @ self._decay[self._distances[block]],
+            np.flatnonzero(np.diff(seeds.indptr)),
+            256,
+        )
+        products = sum(parts, np.zeros((len(queries), len(self.knowledge.genes)))).T
         centred = products - np.outer(self._moments["sums"], profiles.mean(axis=1))
         return unless_empty(ratio(centred, np.outer(self._spreads, _row_spreads(profiles))), products)
 
@@ -74,20 +77,20 @@ class Cipher(CoherentRanker, GeneRanker):
         """r × len(genes): exp(-L²) to each disease gene."""
         return np.asarray(self._decay[self._distances[:, genes]])
 
-    @cached_property
+    @once
     def _decay(self) -> Array:
         lengths = np.arange(UNREACHED + 1.0)
         return np.where(lengths <= self.longest_path, np.exp(-(lengths**2)), 0)
 
-    @cached_property
+    @once
     def _genes_of(self) -> Sparse:
         return sp.csr_array(self.knowledge.associations[self.knowledge.disease_genes].T)
 
-    @cached_property
+    @once
     def _profiles(self) -> Sparse:
         return sp.csr_array(self.knowledge.similarity.matrix + sp.eye_array(len(self.knowledge.phenotypes)))
 
-    @cached_property
+    @once
     def _distances(self) -> Array:
         network, sources = self.knowledge.network, self.knowledge.disease_genes
         inputs = (network.digest, sources, self.longest_path)
@@ -100,7 +103,7 @@ class Cipher(CoherentRanker, GeneRanker):
     def _spreads(self) -> Array:
         return np.asarray(self._moments["spreads"])
 
-    @cached_property
+    @once
     def _moments(self) -> Arrays:
         """The sum and the spread of each gene's closeness profile."""
 
@@ -109,8 +112,8 @@ class Cipher(CoherentRanker, GeneRanker):
             return np.array([closeness.sum(axis=0), _column_spreads(closeness)])
 
         def compute() -> Arrays:
-            sums, spreads = np.hstack(list(in_blocks(of_block, len(self.knowledge.genes))))
-            return {"sums": sums, "spreads": spreads}
+            moments = np.hstack(list(in_blocks(of_block, len(self.knowledge.genes))))
+            return {"sums": moments[0], "spreads": moments[1]}
 
         return self.knowledge.remember(self.name, (self.knowledge.network.digest, self.knowledge.associations), compute)
 
@@ -126,14 +129,11 @@ class ShortestPaths(Cipher):
 
 
 def _column_spreads(matrix: Array) -> Array:
-    centred = matrix - matrix.mean(axis=0)
-    return np.asarray(np.sqrt(column_dots(centred, centred)))
+    return spreads(matrix.sum(axis=0), column_dots(matrix, matrix), len(matrix))
 
 
 def _row_spreads(matrix: Sparse) -> Array:
-    return np.asarray(
-        np.sqrt(np.maximum(matrix.multiply(matrix).sum(axis=1) - matrix.sum(axis=1) ** 2 / matrix.shape[1], 0))
-    )
+    return spreads(matrix.sum(axis=1), matrix.multiply(matrix).sum(axis=1), matrix.shape[1])
 
 
 def _path_lengths(network: Sparse, sources: Array, longest: int) -> Arrays:

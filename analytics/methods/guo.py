@@ -1,17 +1,18 @@
 """Iterative scoring over both networks at once (Guo et al. 2011)."""
 
-from collections.abc import Callable
-from functools import cached_property
+from collections.abc import Callable, Iterator
 
 import numpy as np
 import scipy.sparse as sp
 from numpy.polynomial.chebyshev import chebpts1, chebvander
 
-from analytics.arrays import Array, Sparse, column_dots, indicator, max_product, scaled, with_values
+from analytics.arrays import Array, Sparse, column_dots, indicator, max_product, once, scaled, with_values
 from analytics.knowledge import Arrays, Queries
 from analytics.methods.base import Carriers, GeneRanker, Parameter, unless_empty
 from analytics.methods.prince import on_best_association
 from analytics.network import Network
+
+Product = Callable[[Array], Array]
 
 
 class Guo(GeneRanker):
@@ -50,39 +51,41 @@ class Guo(GeneRanker):
 
     def _seeds(self, queries: Queries, shifted: bool = False) -> Array:
         """terms × r × q: Σ_k C[j,k] Y T_k(S̄) e_t, for the disease genes. `shifted` starts from S̄ e_t."""
-        dtype, outside = self.accuracy.dtype, queries.own < 0
-        start = np.zeros(
-            (len(self.knowledge.phenotypes) + 1, len(queries)), dtype
-        )  # the last row is the outsider's own
+        # The last row is the outsider's own.
+        start = np.zeros((len(self.knowledge.phenotypes) + 1, len(queries)), self.accuracy.dtype)
         start[queries.own, np.arange(len(queries))] = 1
-        similar, prior = self._similar_in_use, self._prior
-        links, own_link, own_prior = self._outsiders(queries) if outside.any() else (None, None, None)
+        step, prior = (
+            self._with_outsiders(queries) if (queries.own < 0).any() else (self._similar_in_use.dot, self._prior.dot)
+        )
+        terms = _chebyshev_terms(step, step(start) if shifted else start, len(self._coefficients))
+        # A small product for each gene: one large one would start BLAS's threads, which fight with the blocks'.
+        return np.asarray(self._coefficients @ np.stack([prior(term) for term in terms], axis=1)).swapaxes(0, 1)
+
+    def _with_outsiders(self, queries: Queries) -> tuple[Product, Product]:
+        """The products with S̄ and with Y, in which each column has its own outsider."""
+        similarity = scaled(self._without_noise(queries.similarity), columns=(queries.own < 0).astype(float))
+        dtype, added, before = self.accuracy.dtype, similarity.toarray(), self._similar.strength[:, None]
+        # Its links add to its neighbours' row sums too, or the spectrum of S̄ would leave [-1, 1].
+        after = np.vstack([before + added, 1 + added.sum(axis=0)])
+        damping = np.sqrt(np.vstack([before, [[1.0]]]) / after).astype(dtype)
+        links = (added / np.sqrt(before)).astype(dtype)
+        own_prior = max_product(self._associations, similarity).toarray().astype(dtype)
 
         def step(vectors: Array) -> Array:
-            moved = np.asarray(similar @ vectors)
-            if links is not None:
-                moved[:-1] += links * vectors[-1]
-                moved[-1] = column_dots(links, vectors[:-1]) + own_link * vectors[-1]
-            return moved
+            vectors = damping * vectors
+            moved = self._similar_in_use @ vectors
+            moved[:-1] += links * vectors[-1]
+            moved[-1] = column_dots(links, vectors[:-1]) + vectors[-1]
+            return np.asarray(damping * moved)
 
-        terms = _chebyshev_terms(step, step(start) if shifted else start, len(self._coefficients))
-        priors = np.stack([prior @ term[:-1] + (0 if own_prior is None else own_prior * term[-1]) for term in terms])
-        return np.asarray(np.tensordot(self._coefficients, priors, axes=1))
-
-    def _outsiders(self, queries: Queries) -> tuple[Array, Array, Array]:
-        """Each outsider's column of S̄, its own entry there, and its column of Y."""
-        similarity = scaled(self._without_noise(queries.similarity), columns=(queries.own < 0).astype(float))
-        strength = 1 + similarity.sum(axis=0)
-        links = scaled(similarity, self._similar.strength**-0.5, strength**-0.5).toarray()
-        prior = max_product(self.knowledge.associations[self.knowledge.disease_genes], similarity).toarray()
-        dtype = self.accuracy.dtype
-        return links.astype(dtype), (1 / strength).astype(dtype), prior.astype(dtype)
+        return step, lambda vectors: self._prior @ vectors + own_prior * vectors[-1]
 
     def _over_genes(self, seeds: Array) -> Array:
         """Σ_j T_j(W) seeds[j], by Clenshaw's recurrence."""
         rows = self.knowledge.disease_genes
         current, previous = np.zeros((2, len(self.knowledge.genes), seeds.shape[2]), seeds.dtype)
-        for order in range(len(seeds) - 1, -1, -1):
+        current[rows] = seeds[-1]
+        for order in range(len(seeds) - 2, -1, -1):
             following = self._doubled @ current
             if order == 0:
                 following /= 2
@@ -97,24 +100,30 @@ class Guo(GeneRanker):
         kept.eliminate_zeros()
         return kept
 
-    @cached_property
+    @once
     def _similar(self) -> Network:
         matrix = self._without_noise(self.knowledge.similarity.matrix)
         return Network(sp.csr_array(matrix + sp.eye_array(matrix.shape[0])))
 
-    @cached_property
+    @once
     def _similar_in_use(self) -> Sparse:
         """S̄, with an empty last row and column for an outsider."""
         matrix = self._similar.normalised.astype(self.accuracy.dtype, copy=True)
         matrix.resize(self._similar.size + 1, self._similar.size + 1)
         return matrix
 
-    @cached_property
-    def _prior(self) -> Sparse:
-        associations = self.knowledge.associations[self.knowledge.disease_genes]
-        return max_product(associations, self._similar.matrix).astype(self.accuracy.dtype)
+    @once
+    def _associations(self) -> Sparse:
+        return self.knowledge.associations[self.knowledge.disease_genes]
 
-    @cached_property
+    @once
+    def _prior(self) -> Sparse:
+        """Y for the disease genes, with an empty last column."""
+        prior = max_product(self._associations, self._similar.matrix).astype(self.accuracy.dtype)
+        prior.resize(prior.shape[0], self._similar.size + 1)
+        return prior
+
+    @once
     def _doubled(self) -> Sparse:
         """2W."""
         network = self.knowledge.network
@@ -122,25 +131,27 @@ class Guo(GeneRanker):
         radius = self.knowledge.remember("radius", (network.digest,), lambda: _spectral_radius(looped))["radius"]
         return with_values(looped, (looped.data * (2 / radius)).astype(self.accuracy.dtype))
 
-    @cached_property
+    @once
     def _coefficients(self) -> Array:
         """C: (1-α) / (1 - αxy), interpolated at Chebyshev's points."""
         alpha, tolerance = self.settings["alpha"], self.settings.get("tolerance", self.accuracy.tolerance)
         decay = max(alpha / (1 + np.sqrt(1 - alpha**2)), 1e-3)
-        count = int(np.ceil(np.log(tolerance) / np.log(decay))) + 1
+        count = int(np.ceil(np.log(tolerance) / np.log(decay))) + 1 if alpha else 1
         points = chebpts1(count)
         basis = np.linalg.inv(chebvander(points, count - 1))
         return np.asarray(basis @ ((1 - alpha) / (1 - alpha * np.outer(points, points))) @ basis.T, self.accuracy.dtype)
 
 
-def _chebyshev_terms(multiply: Callable[[Array], Array], start: Array, count: int) -> list[Array]:
-    terms = [start, multiply(start)]
-    while len(terms) < count:
-        following = multiply(terms[-1])
-        following *= 2
-        following -= terms[-2]
-        terms.append(following)
-    return terms[:count]
+def _chebyshev_terms(multiply: Product, start: Array, count: int) -> Iterator[Array]:
+    previous = current = start
+    yield start
+    for order in range(1, count):
+        following = multiply(current)
+        if order > 1:
+            following *= 2
+            following -= previous
+        previous, current = current, following
+        yield current
 
 
 def _spectral_radius(matrix: Sparse) -> Arrays:

@@ -5,13 +5,13 @@
 K is never formed: it is applied by propagation. Ā has a nonzero row only for the r disease genes.
 """
 
-from collections.abc import Iterator
-from functools import cached_property
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
+import scipy.sparse as sp
 
-from analytics.arrays import Array, column_dots, in_blocks, indicator, ratio
+from analytics.arrays import Array, column_dots, in_blocks, indicator, once, ratio, spreads
 from analytics.knowledge import AnalysisError, Arrays
 from analytics.methods.base import PAPER_GRID, CoherentRanker, Parameter, unless_empty
 from analytics.network import BULK, EXACT, Accuracy
@@ -19,6 +19,7 @@ from analytics.network import BULK, EXACT, Accuracy
 # Above this many multiplications per step, a set-up is done in single precision, which is good to six digits.
 LARGE_SET_UP = 1e9
 MAX_RIDGE_SIZE = 15_000
+FINEST = Accuracy(np.float64, 1e-13)  # the primal form of ridge divides the solver's error by κ
 
 
 def _balances(alpha: float, beta: float) -> dict[str, Parameter]:
@@ -58,7 +59,7 @@ class RankCoherence(CoherentRanker):
     def _set_up_accuracy(self, solves: int) -> Accuracy:
         return BULK if solves * self.knowledge.similarity.matrix.nnz > LARGE_SET_UP else EXACT
 
-    def _remember(self, compute: Any, *more: Any) -> Arrays:
+    def _remember(self, compute: Callable[[], Arrays], *more: Any) -> Arrays:
         inputs = (self.knowledge.similarity.digest, self.knowledge.associations, self.settings["beta"], *more)
         return self.knowledge.remember(self.name, inputs, compute)
 
@@ -90,18 +91,20 @@ class Ridge(RankCoherence):
         return self.kernel(self.knowledge.associations[rows].T @ dual, EXACT)
 
     def _by_phenotypes(self, relevance: Array, hidden: Array | None) -> Array:
-        scores = self._inverse @ self.kernel(self.knowledge.genes_of @ relevance, EXACT)
+        scores = self._inverse @ self.kernel(self.knowledge.genes_of @ relevance, FINEST)
         for query, gone in _hidden_sets(hidden):
-            rows = self._rows(gone, EXACT)
+            rows = self._rows(gone, FINEST)
             turned = self._inverse @ rows
             scores[:, query] += turned @ np.linalg.solve(np.eye(len(gone)) - rows.T @ turned, rows.T @ scores[:, query])
+        if hidden is not None:  # rounding must not tell a phenotype that lost its genes from one that never had any
+            scores *= self.kernel(self.knowledge.genes_of @ (1.0 - hidden), FINEST) != 0
         return np.asarray(scores)
 
     @property
     def _is_dual(self) -> bool:
         return len(self.knowledge.disease_genes) <= len(self.knowledge.phenotypes)
 
-    @cached_property
+    @once
     def _inverse(self) -> Array:
         return np.asarray(self._remember(self._invert, self.settings["kappa"])["inverse"])
 
@@ -117,7 +120,7 @@ class Ridge(RankCoherence):
             if self._is_dual:
                 factor[block] = self._rows(genes[block], EXACT).T
             else:
-                factor[block] = (self.knowledge.associations[genes] @ self._columns(block, EXACT)).T
+                factor[block] = (self.knowledge.associations[genes] @ self._columns(block, FINEST)).T
 
         list(in_blocks(fill, len(factor)))
         gram = factor @ factor.T
@@ -135,51 +138,55 @@ class Correlation(RankCoherence):
     def score_phenotypes(self, genes: Array, hidden: Array | None = None) -> Array:
         relevance = self.relevance(genes)
         products = self._projected(relevance, hidden)
-        sums, squares = (np.asarray(moment[:, None], dtype=products.dtype) for moment in self._moments)
-        if hidden is not None:
-            sums, squares = self._moments_without(hidden)
-        variances = squares - sums**2 / len(genes)
-        spreads = np.sqrt(np.where(variances > 1e-12 * squares, variances, 0))
+        sums, squares = self._moments if hidden is None else self._moments_without(hidden)
+        # A column about as faint as the solver's error has no shape to correlate.
+        faint = (10 * max(self.accuracy.tolerance, self._accuracy_of_moments.tolerance)) ** 2 * self._moments[1].max()
+        norms = spreads(sums, squares, len(genes)) * (squares > faint)
         mean = relevance.mean(axis=0)
         relevance -= mean
-        scores = ratio(products - sums * mean, spreads * np.sqrt(column_dots(relevance, relevance)))
+        scores = ratio(products - sums * mean, norms * np.sqrt(column_dots(relevance, relevance)))
         return unless_empty(scores, products)
 
-    @cached_property
-    def _moments(self) -> tuple[Array, Array]:
-        """The sum, and the sum of squares, of each column of Ā."""
-        kept = self._remember(self._compute_moments)
-        return kept["sums"], kept["squares"]
+    @property
+    def _accuracy_of_moments(self) -> Accuracy:
+        return self._set_up_accuracy(min(len(self.knowledge.disease_genes), len(self.knowledge.phenotypes)))
 
-    def _compute_moments(self) -> Arrays:
-        knowledge = self.knowledge
-        genes, phenotypes = knowledge.disease_genes, len(knowledge.phenotypes)
-        accuracy = self._set_up_accuracy(min(len(genes), phenotypes))
-        if len(genes) <= phenotypes:
-            squares = sum(
-                in_blocks(lambda block: _row_squares(self._rows(block, accuracy)), genes), np.zeros(phenotypes)
-            )
-        else:
-            squares = np.concatenate(list(in_blocks(lambda block: self._squares(block, accuracy), phenotypes)))
-        return {"sums": self.kernel(knowledge.genes_of.sum(axis=1)[:, None], EXACT)[:, 0], "squares": squares}
+    @once
+    def _moments(self) -> Array:
+        """2 × m × 1: the sum, and the sum of squares, of each column of Ā."""
 
-    def _squares(self, phenotypes: Array, accuracy: Accuracy, visible: Array | float = 1.0) -> Array:
-        return _row_squares((visible * (self.knowledge.associations @ self._columns(phenotypes, accuracy))).T)
+        def compute() -> Arrays:
+            everyone, phenotypes = np.ones((len(self.knowledge.genes), 1)), len(self.knowledge.phenotypes)
+            by_rows = len(self.knowledge.disease_genes) <= phenotypes
+            moments = self._by_rows(everyone) if by_rows else self._by_columns(everyone, np.arange(phenotypes))
+            return {"sums": moments[0, :, 0], "squares": moments[1, :, 0]}
 
-    def _moments_without(self, hidden: Array) -> tuple[Array, Array]:
-        knowledge = self.knowledge
-        sums = self.kernel(knowledge.genes_of @ (1.0 - hidden), EXACT)
-        gone = np.intersect1d(np.flatnonzero(hidden.any(axis=1)), knowledge.disease_genes)
-        whole = self._moments[1][:, None]
-        removed = in_blocks(lambda block: self._rows(block, self.accuracy) ** 2 @ hidden[block], gone)
-        squares = whole - sum(removed, np.zeros(sums.shape))
+        kept = self._remember(compute)
+        return np.array([kept["sums"], kept["squares"]])[:, :, None]
+
+    def _moments_without(self, hidden: Array) -> Array:
+        moments = self._moments - self._by_rows(hidden)
         # Where the hidden genes made up nearly all of a column, the subtraction leaves noise: compute those anew.
-        noise = 1e-3 if self._set_up_accuracy(len(knowledge.disease_genes)) is BULK else 1e-5
-        for query in range(hidden.shape[1]):
-            doubtful = np.flatnonzero((squares[:, query] < noise * whole[:, 0]) & (sums[:, query] != 0))
-            if len(doubtful):
-                squares[doubtful, query] = self._squares(doubtful, EXACT, ~hidden[:, [query]])
-        return sums, np.where(sums != 0, squares, 0)
+        noise = 1e-2 if self._accuracy_of_moments is BULK else 1e-4
+        doubtful = np.flatnonzero((moments[1] < noise * self._moments[1]).any(axis=1))
+        if len(doubtful):
+            moments[:, doubtful] = self._by_columns(~hidden, doubtful)
+        return np.asarray(moments)
+
+    def _by_rows(self, counted: Array) -> Array:
+        """2 × m × q: the moments over the genes that each column of `counted` marks, at one solve a gene."""
+        genes = np.intersect1d(np.flatnonzero(counted.any(axis=1)), self.knowledge.disease_genes)
+        parts = in_blocks(lambda block: _sums(self._rows(block, self._accuracy_of_moments), counted[block]), genes)
+        return sum(parts, np.zeros((2, len(self.knowledge.phenotypes), counted.shape[1])))
+
+    def _by_columns(self, counted: Array, phenotypes: Array) -> Array:
+        """The same for these phenotypes only, at one solve each."""
+        genes = self.knowledge.disease_genes
+        associations, counted = self.knowledge.associations[genes], counted[genes]
+        parts = in_blocks(
+            lambda block: _sums((associations @ self._columns(block, self._accuracy_of_moments)).T, counted), phenotypes
+        )
+        return np.concatenate(list(parts), axis=1)
 
 
 class Laplacian(RankCoherence):
@@ -195,25 +202,29 @@ class Laplacian(RankCoherence):
         products = self._projected(relevance, None)
         penalty = self._penalty
         if hidden is not None:
-            penalty = penalty - self._weighted_squares(knowledge.genes_of @ hidden.astype(float), self.accuracy)
+            penalty = penalty - self._weighted_squares(knowledge.genes_of @ hidden.astype(float))
         return unless_empty(2 * products - penalty - knowledge.associations.sum(axis=1) @ relevance**2, products)
 
-    @cached_property
+    @once
     def _penalty(self) -> Array:
         weights = self.knowledge.genes_of.sum(axis=1)[:, None]
-        accuracy = self._set_up_accuracy(int(np.count_nonzero(weights)))
-        return np.asarray(self._remember(lambda: {"penalty": self._weighted_squares(weights, accuracy)})["penalty"])
+        return np.asarray(self._remember(lambda: {"penalty": self._weighted_squares(weights)})["penalty"])
 
-    def _weighted_squares(self, weights: Array, accuracy: Accuracy) -> Array:
+    def _weighted_squares(self, weights: Array) -> Array:
         """Σ_j weights[j] K[j,t]², for m × q weights."""
+        # Always as in the set-up: what is left of a hidden association must not tell its phenotype from the others.
+        accuracy = self._set_up_accuracy(int(np.count_nonzero(np.diff(self.knowledge.genes_of.indptr))))
         used = np.flatnonzero(weights.any(axis=1))
         return sum(
-            in_blocks(lambda block: self._columns(block, accuracy) ** 2 @ weights[block], used), np.zeros(weights.shape)
+            in_blocks(lambda block: _sums(self._columns(block, accuracy), weights[block])[1], used),
+            np.zeros(weights.shape),
         )
 
 
-def _row_squares(matrix: Array) -> Array:
-    return np.asarray(np.einsum("ij,ij->i", matrix, matrix, dtype=np.float64))
+def _sums(values: Array, weights: Array) -> Array:
+    """The weighted sums of each row of `values`, and of its squares. Leaving out gives weights that are mostly 0."""
+    columns, by_query = values.T.astype(float, order="C"), sp.csr_array(weights.T)
+    return np.array([(by_query @ columns).T, (by_query @ columns**2).T])
 
 
 def _hidden_sets(hidden: Array | None) -> Iterator[tuple[int, Array]]:

@@ -1,11 +1,9 @@
 """Random walk with restart on the joined network (Li and Patra 2010)."""
 
-from functools import cached_property
-
 import numpy as np
 import scipy.sparse as sp
 
-from analytics.arrays import Array, Sparse, indicator, largest_in_rows, ratio, scaled, sparse
+from analytics.arrays import Array, Sparse, indicator, largest_in_rows, once, ratio, scaled, sparse
 from analytics.knowledge import Queries
 from analytics.methods.base import PAPER_GRID, Carriers, GeneRanker, Parameter, PhenotypeRanker, unless_empty
 from analytics.network import MAX_STEPS
@@ -82,7 +80,7 @@ class RandomWalk(PhenotypeRanker, GeneRanker):
                 break
         return visits[: len(gene_seeds)], visits[len(gene_seeds) :]
 
-    @cached_property
+    @once
     def _joined(self) -> tuple[Sparse, Sparse, Array]:
         """The edges within the two networks, those between them, and each node's weight within its own."""
         knowledge, dtype = self.knowledge, self.accuracy.dtype

@@ -59,7 +59,7 @@ def build_from(store: Store, tables: dict[str, Any], path: Path) -> pd.DataFrame
         for kind, file, checksum, options in entries:
             if (entry := digest(kind, checksum, sorted(options.items()))) in built:
                 reports.append(
-                    pd.DataFrame([{"kind": kind, "file": file.name, "outcome": "already loaded", "rows": 0}])
+                    pd.DataFrame([{"kind": kind, "file": file.name, "outcome": "already loaded", "reason": "", "rows": 0, "example": ""}])
                 )
                 continue
             with step(f"Loading {kind}: {file.name}"):
@@ -71,7 +71,7 @@ def build_from(store: Store, tables: dict[str, Any], path: Path) -> pd.DataFrame
             )
             reports.append(report.assign(kind=kind, file=file.name))
     columns = ["kind", "file", "outcome", "reason", "rows", "example"]
-    return pd.concat(reports, ignore_index=True).reindex(columns=columns).fillna("")
+    return pd.concat(reports, ignore_index=True)[columns]
 
 
 def _listed(entries: Any) -> list[Any]:

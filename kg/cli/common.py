@@ -46,9 +46,8 @@ def show_one(row: dict[str, Any], form: str) -> None:
     if form != Format.table:
         return show_rows([row], list(row), form)
     for name, value in row.items():
-        print(
-            f"{name:<{max(map(len, row))}}  {f'{value:,}' if type(value) is int and name != 'pid' else output.readable(value)}".rstrip()
-        )
+        text = f"{value:,}" if type(value) is int and name != "pid" else output.readable(value)
+        print(f"{name:<{max(map(len, row))}}  {text}".rstrip())
     return None
 
 
@@ -59,9 +58,7 @@ def say(text: str) -> None:
 def confirm(what: str, yes: bool) -> None:
     """Say what will be removed, and go on only with the user's consent."""
     say(what)
-    try:
-        agreed = yes or typer.confirm("Go on?", err=True)
-    except typer.Abort:
-        agreed = False
-    if not agreed:
+    if not yes:
+        print("Go on? [y/N] ", end="", file=sys.stderr, flush=True)
+    if not yes and sys.stdin.readline().strip().lower() not in ("y", "yes"):
         raise KgError("Nothing was changed: answer y, or add --yes.")

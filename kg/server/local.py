@@ -7,7 +7,6 @@ import shutil
 import socket
 import subprocess
 import time
-import zipfile
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
@@ -143,8 +142,10 @@ class LocalServer:
             self.restored_data.rename(self.data)
 
     def _launch(self) -> psutil.Process:
+        from kg.server.browser import install_browser
+
         self.prepare()
-        self._add_guide_to_browser()
+        install_browser(self.folder)
         initialised = self.data / "password-set"
         if not initialised.exists():
             (self.data / "dbms/auth.ini").unlink(missing_ok=True)
@@ -177,17 +178,6 @@ class LocalServer:
         """A killed `kg db stop` left the server on its way down."""
         self.stop()
         return self._answers(self._launch())
-
-    def _add_guide_to_browser(self) -> None:
-        """Neo4j serves only what is inside Browser's own jar, so the home has its own copy."""
-        from cypher.guide import browser_files
-        from kg.server.jars import neo4j_folder
-
-        with replacing(self.folder / "lib/browser.jar") as jar:
-            shutil.copyfile(next((neo4j_folder() / "browser").glob("*.jar")), jar)
-            with zipfile.ZipFile(jar, "a") as archive:
-                for name, text in browser_files().items():
-                    archive.writestr(f"browser/genekg/{name}", text)
 
     def _java(self) -> list[str]:
         from kg.server.jars import neo4j_folder

@@ -22,26 +22,32 @@ from tests.loaders.samples import SAMPLES
 
 def zipped(**members):
     packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+    with zipfile.ZipFile(packed, "w") as archive:
         for name, content in members.items():
-            archive.writestr(name, content)
+            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)  # undated, so that fuzzing repeats
     return packed.getvalue()
 
 
-def xlsx(text):
+def xlsx(**sheets):
     def cell(value):
         is_number = value.replace(".", "", 1).isdigit()
         return f"<c><v>{value}</v></c>" if is_number else f'<c t="inlineStr"><is><t>{value}</t></is></c>'
 
-    rows = "".join(f"<row>{''.join(map(cell, line.split(',')))}</row>" for line in text.splitlines())
-    relations = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
-    link = '<Relationships><Relationship Id="r1" Type="' + relations + '/{}" Target="{}"/></Relationships>'
+    schema = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+
+    def links(kind, targets):
+        listed = "".join(f'<Relationship Id="{name}" Type="{schema}/{kind}" Target="{name}.xml"/>' for name in targets)
+        return f"<Relationships>{listed}</Relationships>"
+
+    names = "".join(f'<sheet name="{name}" r:id="{name}"/>' for name in sheets)
     members = {
-        "_rels/.rels": link.format("officeDocument", "xl/workbook.xml"),
-        "xl/workbook.xml": f'<workbook xmlns:r="{relations}"><sheets><sheet name="a" r:id="r1"/></sheets></workbook>',
-        "xl/_rels/workbook.xml.rels": link.format("worksheet", "worksheets/sheet1.xml"),
-        "xl/worksheets/sheet1.xml": f"<worksheet><sheetData>{rows}</sheetData></worksheet>",
+        "_rels/.rels": links("officeDocument", ["xl/workbook"]),
+        "xl/workbook.xml": f'<workbook xmlns:r="{schema}"><sheets>{names}</sheets></workbook>',
+        "xl/_rels/workbook.xml.rels": links("worksheet", sheets),
     }
+    for name, text in sheets.items():
+        rows = "".join(f"<row>{''.join(map(cell, line.split(',')))}</row>" for line in text.splitlines())
+        members[f"xl/{name}.xml"] = f"<worksheet><sheetData>{rows}</sheetData></worksheet>"
     return zipped(**members)
 
 
@@ -55,11 +61,11 @@ SAVED = {
     "code fence": lambda text: f"```\n{text}```\n",
     "semicolons": lambda text: text.replace(",", ";").replace(".", ","),
     "full width": lambda text: text.replace("1", "１"),
-    "gzip": lambda text: gzip.compress(text.encode()),
+    "gzip": lambda text: gzip.compress(text.encode(), mtime=0),
     "bzip2": lambda text: bz2.compress(text.encode()),
     "xz": lambda text: lzma.compress(text.encode()),
     "zip": lambda text: zipped(member=text),
-    "xlsx": xlsx,
+    "xlsx": lambda text: xlsx(data=text),
 }
 
 
@@ -85,6 +91,12 @@ def test_names_keep_their_letters(name, encoding):
 def test_a_block_may_end_within_a_character(monkeypatch):
     monkeypatch.setattr(source_module, "BLOCK", 4)
     assert source("abcé\nü\n").text() == "abcé\nü\n"
+
+
+def test_the_first_sheet_of_data_is_read_and_named():
+    (found,), notes = read_gene_sets(source(xlsx(Readme="Made today", empty="", up="AAA1", down="BBB2")), GENES)
+    assert found.weights == {A: 1}
+    assert notes == ["of the workbook's 4 sheets, only 'up' is read"]
 
 
 def test_a_pipe_is_read_whole():

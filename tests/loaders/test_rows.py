@@ -77,6 +77,11 @@ def test_a_load_that_loses_most_rows_is_refused():
         values("interactions", "AAA1\tBBB2\nAAA1\tNOSUCH1\nAAA1\tNOSUCH2\n")
 
 
+def test_row_numbers_are_no_interactors():
+    with pytest.raises(InputError, match="line 1: a column of numbers"):
+        values("interactions", "1,AAA1,BBB2\n2,AAA1,CCC3\n3,BBB2,CCC3\n")
+
+
 def test_an_unknown_layout_is_refused():
     with pytest.raises(InputError, match="no known layout"):
         values("associations", f"left\tmiddle\tright\n{T1}\tBlue toe\t{X}\n")

@@ -1,0 +1,92 @@
+"""What every registered method promises."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import scipy.sparse as sp
+
+from analytics.knowledge import AnalysisError, Queries, joined
+from analytics.methods import METHODS, GeneRanker, Method, PhenotypeRanker
+
+from .graphs import gene_sets, knowledge_of, matrices, plain_methods, weights
+
+G, P, A = matrices(60, 30, 0.03)
+KNOWLEDGE = knowledge_of(G, P, A)
+OUTSIDERS = Queries(sp.csr_array(weights(np.random.default_rng(0), (30, 3), [0, 0.3, 1])), np.full(3, -1))
+QUERIES = joined([KNOWLEDGE.queries(np.arange(5)), OUTSIDERS])
+GENES = np.c_[gene_sets(60), np.zeros(60)]
+
+
+@pytest.mark.parametrize("hide", [False, True])
+@pytest.mark.parametrize("name", plain_methods(PhenotypeRanker))
+def test_gene_sets_in_a_block_score_as_alone(name, hide):
+    method, genes = METHODS[name](KNOWLEDGE), GENES.copy()
+    block = method.score_phenotypes(genes, genes > 0 if hide else None)
+    alone = [method.score_phenotypes(g[:, None], g[:, None] > 0 if hide else None) for g in genes.T]
+    assert block.shape == (30, 7) and (genes == GENES).all()
+    np.testing.assert_allclose(block, np.hstack(alone), atol=1e-7)
+    assert np.isfinite(block[:, -2]).all()
+    assert np.isnan(block[:, -1]).all() or name == "degree"
+
+
+@pytest.mark.parametrize("name", plain_methods(GeneRanker))
+def test_phenotypes_in_a_block_score_as_alone(name):
+    method = METHODS[name](KNOWLEDGE)
+    block = method.score_genes(QUERIES)
+    assert block.shape == (60, 8)
+    np.testing.assert_allclose(block, np.hstack([method.score_genes(QUERIES[[at]]) for at in range(8)]), atol=1e-7)
+    assert np.isfinite(block[:, -1]).all()
+    assert np.isnan(block[:, 5]).all() or name == "degree"
+
+
+@pytest.mark.parametrize("name", sorted(set(plain_methods(PhenotypeRanker)) - {"degree"}))
+def test_the_response_is_linear(name):
+    method, mixture = METHODS[name](KNOWLEDGE), np.linspace(-1, 2, 7)[:, None]
+    np.testing.assert_allclose(method.response(GENES @ mixture), method.response(GENES) @ mixture, atol=1e-5)
+
+
+@pytest.mark.parametrize("at", [0, 1, 7])
+@pytest.mark.parametrize("name", sorted(set(plain_methods(GeneRanker)) - {"degree"}))
+def test_carriers_sum_to_the_score(name, at):
+    method, query = METHODS[name](KNOWLEDGE), QUERIES[[at]]
+    scores = method.score_genes(query)[:, 0]
+    for gene in np.flatnonzero(scores > 0)[::3]:
+        carriers = method.carriers(query, gene)
+        assert carriers.associations.sum() == pytest.approx(scores[gene], abs=1e-7)
+        assert not carriers.associations.toarray()[A == 0].any()
+        assert not carriers.neighbours[G[gene] == 0].any()
+        if name in ("prince", "rwr") and not A[gene].any():
+            assert carriers.neighbours.sum() == pytest.approx(scores[gene], abs=1e-7)
+
+
+@pytest.mark.parametrize("name", plain_methods(Method))
+def test_bad_parameters_are_refused(name):
+    bad = [{"unheard_of": 0.5}]
+    for parameter, limits in METHODS[name].parameters.items():
+        bad += [{parameter: value} for value in (limits.lowest - 1, limits.highest + 1, np.nan, "0.5")]
+    for given in bad:
+        with pytest.raises(AnalysisError):
+            METHODS[name](KNOWLEDGE, **given)
+
+
+@pytest.mark.parametrize("name", plain_methods(Method))
+def test_a_lasting_memo_never_answers_for_other_inputs(name):
+    kept = {}
+
+    def memo(key, compute):
+        return kept[key] if key in kept else kept.setdefault(key, compute())
+
+    def scores(knowledge, given):
+        method = METHODS[name](knowledge, **given)
+        if isinstance(method, PhenotypeRanker):
+            yield method.score_phenotypes(GENES, GENES > 0)
+            yield method.score_phenotypes(GENES)
+        if isinstance(method, GeneRanker):
+            yield method.score_genes(knowledge.queries(np.arange(30)))
+
+    other = matrices(60, 30, 0.03, seed=1)
+    for graph in (G, P, A), (other[0], P, A), (G, other[1], A), (G, P, A * (A > 0.4)), (G, P, A**2):
+        for given in [{}, *({parameter: 0.05} for parameter in METHODS[name].parameters)]:
+            fresh = knowledge_of(*graph)
+            np.testing.assert_equal(list(scores(replace(fresh, memo=memo), given)), list(scores(fresh, given)))

@@ -1,0 +1,53 @@
+import numpy as np
+import pytest
+
+from analytics.methods import METHODS
+from analytics.network import ROUGH
+from analytics.ranks import false_discovery_rates
+from analytics.significance import Significance
+
+from .graphs import knowledge_of, matrices, modular
+
+KNOWLEDGE = modular(modules=24)
+SIZE = len(KNOWLEDGE.genes)
+HUBS = np.argsort(-KNOWLEDGE.network.strength)
+
+
+def significance(name, knowledge=KNOWLEDGE):
+    return Significance(METHODS[name](knowledge), METHODS[name](knowledge, ROUGH))
+
+
+@pytest.mark.parametrize("hide_own", [False, True])
+@pytest.mark.parametrize("name", ["rcnet-corr", "rcnet", "rwr"])
+def test_random_sets_have_uniform_p_values_and_few_discoveries(name, hide_own):
+    test, random, p_values = significance(name), np.random.default_rng(0), []
+    for _ in range(60):
+        genes = np.zeros(SIZE)
+        genes[np.r_[random.choice(HUBS[:150], 8), random.choice(SIZE, 6)]] = random.uniform(1, 3, 14)
+        p_values.append(test.p_values(genes, hide_own))
+    p_values = np.array(p_values)
+    for level, margin in (0.5, 0.1), (0.05, 0.25), (0.01, 0.4), (0.002, 0.8):
+        assert (p_values <= level).mean() == pytest.approx(level, rel=margin)
+    assert (p_values <= 0.05).mean(axis=0).max() < 0.3  # no phenotype wins by default
+    assert np.mean([false_discovery_rates(row).min() <= 0.05 for row in p_values]) <= 0.12
+
+
+@pytest.mark.parametrize("hide_own", [False, True])
+def test_a_planted_signal_is_discovered(hide_own):
+    genes = (np.arange(SIZE) < 15) * 1.0
+    rates = false_discovery_rates(significance("rcnet-corr").p_values(genes, hide_own))
+    assert rates.min() <= 0.05 and rates.argmin() < 5
+
+
+def test_a_draw_keeps_the_weights_and_about_the_degrees():
+    genes, test = np.zeros(SIZE), significance("rcnet-corr")
+    genes[HUBS[:10]] = np.arange(1, 11)
+    drawn = test.draw(genes, 0)
+    assert sorted(drawn) == sorted(genes) and set(np.flatnonzero(drawn)) <= set(HUBS[:40])
+    assert (drawn == test.draw(genes, 0)).all() and (drawn != test.draw(genes, 1)).any()
+
+
+@pytest.mark.parametrize("hide_own", [False, True])
+def test_a_set_of_all_genes_is_not_significant(hide_own):
+    test = significance("rcnet-corr", knowledge_of(*matrices()))
+    assert (test.p_values(np.full(60, 0.7), hide_own) == 1).all()

@@ -1,0 +1,143 @@
+"""Two real servers for the whole run: one holds the small world and is only read; the other is emptied for each test."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import kg
+from tests import world
+
+ROOT = Path(__file__).parent.parent
+SHARED = ROOT.parent / "shared" / "data"
+needs_shared = pytest.mark.skipif(not SHARED.exists(), reason="the real data is not beside this checkout")
+
+for variable in [name for name in os.environ if name.startswith(("NEO4J_", "OMIM_")) or name == "KG_HOME"]:
+    del os.environ[variable]  # the tests must never reach a developer's own graph
+
+
+class Command:
+    """Runs `kg` as a user does."""
+
+    def __init__(self, home, **environment):
+        self.environment = {**os.environ, "KG_HOME": str(home), **environment}
+
+    def start(self, *words, **options):
+        line = [sys.executable, "-m", "kg", *map(str, words)]
+        streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+        return subprocess.Popen(line, env=self.environment, text=True, **{**streams, **options})
+
+    def __call__(self, *words, fails=False, **options):
+        process = self.start(*words, **options)
+        process.out, process.err = process.communicate(timeout=900)
+        assert "Traceback" not in process.err, process.err
+        assert bool(process.returncode) == fails, process.err
+        return process
+
+    def json(self, *words):
+        return json.loads(self(*words, "--format", "json").out)
+
+
+def serving(home):
+    with kg.connect(home) as graph:
+        yield graph
+        graph.database.server.stop()
+
+
+def emptied(graph):
+    graph.database.connect()
+    with graph.database.session(writable=True) as session:
+        session.run("MATCH ()-[r]->() CALL (r) { DELETE r } IN TRANSACTIONS OF 50000 ROWS").consume()
+        session.run("MATCH (n) DELETE n").consume()
+    return graph
+
+
+def contents(graph):
+    """All nodes and relationships, in a form that can be compared."""
+    nodes = graph.query("MATCH (n) WHERE NOT n:Genekg RETURN labels(n) AS labels, properties(n) AS properties")
+    links = graph.query("MATCH (a)-[r]->(b) RETURN coalesce(a.id, a.name), type(r), coalesce(b.id, b.name), properties(r)")
+    return sorted(json.dumps(row, sort_keys=True) for frame in (nodes, links) for row in frame.to_numpy().tolist())
+
+
+@pytest.fixture(scope="session")
+def dataset(tmp_path_factory):
+    return world.write(tmp_path_factory.mktemp("files"))
+
+
+@pytest.fixture(scope="session")
+def world_server(tmp_path_factory):
+    yield from serving(tmp_path_factory.mktemp("world"))
+
+
+@pytest.fixture(scope="session")
+def graph(world_server, dataset):
+    """The small world with its predictions. Tests must leave it as it is."""
+    world_server.build(dataset)
+    world_server.predict(method="prince", release=world.MIDDLE)
+    for method in ("guo", "prince"):
+        world_server.predict(method=method)
+    world_server.rank_phenotypes("FAMA1 FAMA2", save="aortopathy", method="rcnet-corr")
+    world_server.modules("OMIM:600101", method="prince")
+    return world_server
+
+
+@pytest.fixture(scope="session")
+def cli(graph):
+    return Command(graph.home)
+
+
+@pytest.fixture(scope="session")
+def scratch_server(tmp_path_factory):
+    yield from serving(tmp_path_factory.mktemp("scratch") / "a hôme with spaces")
+
+
+@pytest.fixture
+def empty(scratch_server):
+    return emptied(scratch_server)
+
+
+@pytest.fixture
+def fresh(empty, dataset):
+    """The small world, for a test to change."""
+    empty.build(dataset)
+    return empty
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write_file(name, text):
+        (tmp_path / name).write_text(text)
+        return tmp_path / name
+
+    return write_file
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    from playwright.sync_api import sync_playwright
+
+    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=quiet)
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def page(chromium):
+    """A page that must get its answers from this machine alone, and raise no error of its own."""
+    context = chromium.new_context(viewport={"width": 1300, "height": 900}, permissions=["clipboard-read", "clipboard-write"])
+    outside = []
+
+    def refuse(route):
+        outside.append(route.request.url)
+        route.abort()
+
+    context.route(lambda url: url.startswith("http") and not url.startswith(("http://localhost", "http://127.0.0.1")), refuse)
+    yield context.new_page()
+    context.close()
+    assert not outside

@@ -1,0 +1,89 @@
+"""A small made-up world, as the files that a user would load.
+
+Its genes fall into six families that interact within themselves. Each family has its own HPO terms and diseases, and
+each release finds more of its genes. Gene FAMA1 has Entrez id 101, and its disease is OMIM:600101.
+"""
+
+import itertools
+import random
+
+FAMILIES = "ABCDEF"
+SIZE = 12
+ODD_NAME = "=1+1 <b>x</b> Smith's \"type 2\", 5'-form"
+RELEASES = {"2020-01-01": 4, "2022-01-01": 6, "2024-01-01": 8}  # how many genes of each family have their disease
+OLD, MIDDLE, NEW = RELEASES
+TWIN = "ORPHA:101"  # of OMIM:600101; it has the gene FAMA9 instead
+WITHOUT_EVIDENCE = "OMIM:699999"
+GENES = {f"FAM{letter}{k}": 100 * (f + 1) + k for f, letter in enumerate(FAMILIES) for k in range(1, SIZE + 1)}
+
+
+def table(*rows):
+    return "".join("\t".join(map(str, row)) + "\n" for row in rows)
+
+
+def term(family, k):
+    return f"HP:90{family:02}{k:03}"
+
+
+def genes():
+    rows = [(f"HGNC:{n}", symbol, f"family gene {n}", "protein-coding gene", "Approved", f"OLD{n}", "", n) for symbol, n in GENES.items()]
+    rows += [("HGNC:901", "LONER", "alone", "protein-coding gene", "Approved", "", "SHARED", 901)]
+    rows += [("HGNC:902", "ABSENT", "in no network", "non-coding RNA", "Approved", "", "SHARED", 902)]
+    return table(("hgnc_id", "symbol", "name", "locus_group", "status", "prev_symbol", "alias_symbol", "entrez_id"), *rows)
+
+
+def interactions(seed=0):
+    chance = random.Random(seed)
+    pairs = [(a, b) for a, b in itertools.combinations(GENES.values(), 2) if chance.random() < (0.5 if a // 100 == b // 100 else 0.01)]
+    pairs += [(101, 102), (901, 901)]
+    return table(("entrez_a", "entrez_b", "weight"), *((a, b, round(chance.uniform(0.3, 1), 3)) for a, b in dict.fromkeys(pairs)))
+
+
+def ontology(date):
+    terms = [("HP:0000001", "All", None), ("HP:0000118", "Phenotypic abnormality", "HP:0000001"), ("HP:9099000", "Unique sign", "HP:0000118")]
+    for f, letter in enumerate(FAMILIES, start=1):
+        terms += [(term(f, k), f"Sign {letter}{k}", term(f, 0) if k else "HP:0000118") for k in range(SIZE + 3)]
+    stanzas = [f"[Term]\nid: {id_}\nname: {name}\n" + (f"is_a: {parent}\n" if parent else "") for id_, name, parent in terms]
+    stanzas.append(f"[Term]\nid: HP:9098000\nname: obsolete sign\nis_obsolete: true\nreplaced_by: {term(1, 1)}\n")
+    return f"format-version: 1.2\ndata-version: hp/releases/{date}\n\n" + "\n".join(stanzas)
+
+
+def annotations(date):
+    """A release describes the diseases whose genes it knows, and one more of each family."""
+    rows = [(TWIN, "Disease A1", "", term(1, k), "", "P") for k in (1, 2)]
+    rows += [(WITHOUT_EVIDENCE, "Unlike any other", "", "HP:9099000", "", "P")]
+    for (f, letter), k in itertools.product(enumerate(FAMILIES, start=1), range(1, RELEASES[date] + 2)):
+        name = ODD_NAME if (letter, k) == ("A", 3) else f"Disease {letter}{k}"
+        rows += [(f"OMIM:{600000 + 100 * f + k}", name, "", term(f, k + step), f"{3 - step}/3", "P") for step in range(3)]
+    return f"#version: {date}\n" + table(("database_id", "disease_name", "qualifier", "hpo_id", "frequency", "aspect"), *rows)
+
+
+def pairs(date):
+    known = {(n, f"OMIM:{600000 + n}") for n in GENES.values() if n % 100 <= RELEASES[date]}
+    retracted = {(612, "OMIM:600101")} if date == OLD else set()
+    return known | retracted | {(109, TWIN)}
+
+
+def write(folder):
+    """Write the files and their DATASET.toml, and return its path."""
+    files = {
+        "genes.tsv": genes(),
+        "network.tsv": interactions(),
+        "mondo.tsv": table(
+            ("subject_id", "predicate_id", "object_id"),
+            *(("MONDO:9000001", "skos:exactMatch", other) for other in ("OMIM:600101", "Orphanet:101")),
+        ),
+        "positions.tsv": table(("symbol", "chromosome", "start", "end"), *((s, 1 + n % 2, n * 1000, n * 1000 + 500) for s, n in GENES.items())),
+        "pathways.gmt": table(*((f"Pathway {x}", "na", *(s for s in GENES if s[3] == x)) for x in FAMILIES)),
+    }
+    entries = [("genes", "genes.tsv", ""), ("mappings", "mondo.tsv", ""), ("interactions", "network.tsv", 'network = "ppi"')]
+    entries += [("positions", "positions.tsv", ""), ("functions", "pathways.gmt", "")]
+    for date in (MIDDLE, NEW, OLD):
+        files |= {f"hp-{date}.obo": ontology(date), f"{date}.hpoa": annotations(date)}
+        files[f"pairs-{date}.tsv"] = table(("entrez_id", "disease_id"), *sorted(pairs(date)))
+        entries += [("ontology", f"hp-{date}.obo", ""), ("annotations", f"{date}.hpoa", f"release = {date}")]
+        entries += [("associations", f"pairs-{date}.tsv", f"release = {date}")]
+    files["DATASET.toml"] = "".join(f'[[{kind}]]\nfile = "{file}"\n{more}\n' for kind, file, more in entries)
+    for name, text in files.items():
+        (folder / name).write_text(text)
+    return folder / "DATASET.toml"
