@@ -22,7 +22,7 @@ def main(host: str, port: str, browser_origin: str) -> None:
             self.end_headers()
             self.wfile.write(files.get(self.path, b""))
 
-        do_OPTIONS = do_GET  # noqa: N815
+        do_OPTIONS = do_GET
 
     ThreadingHTTPServer((host, int(port)), Handler).serve_forever()
 

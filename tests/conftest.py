@@ -59,7 +59,9 @@ def emptied(graph):
 def contents(graph):
     """All nodes and relationships, in a form that can be compared."""
     nodes = graph.query("MATCH (n) WHERE NOT n:Genekg RETURN labels(n) AS labels, properties(n) AS properties")
-    links = graph.query("MATCH (a)-[r]->(b) RETURN coalesce(a.id, a.name), type(r), coalesce(b.id, b.name), properties(r)")
+    links = graph.query(
+        "MATCH (a)-[r]->(b) RETURN coalesce(a.id, a.name), type(r), coalesce(b.id, b.name), properties(r)"
+    )
     return sorted(json.dumps(row, sort_keys=True) for frame in (nodes, links) for row in frame.to_numpy().tolist())
 
 
@@ -130,14 +132,18 @@ def chromium():
 @pytest.fixture
 def page(chromium):
     """A page that must get its answers from this machine alone, and raise no error of its own."""
-    context = chromium.new_context(viewport={"width": 1300, "height": 900}, permissions=["clipboard-read", "clipboard-write"])
+    context = chromium.new_context(
+        viewport={"width": 1300, "height": 900}, permissions=["clipboard-read", "clipboard-write"]
+    )
     outside = []
 
     def refuse(route):
         outside.append(route.request.url)
         route.abort()
 
-    context.route(lambda url: url.startswith("http") and not url.startswith(("http://localhost", "http://127.0.0.1")), refuse)
+    context.route(
+        lambda url: url.startswith("http") and not url.startswith(("http://localhost", "http://127.0.0.1")), refuse
+    )
     yield context.new_page()
     context.close()
     assert not outside

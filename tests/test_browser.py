@@ -20,7 +20,10 @@ COMPOSE = yaml.safe_load((ROOT / "docker-compose.yml").read_text())["services"]
 
 def compose_settings():
     names = {key: value for key, value in COMPOSE["neo4j"]["environment"].items() if key != "NEO4J_AUTH"}
-    return {re.sub("__?", lambda mark: "._"[len(mark[0]) - 1], key.removeprefix("NEO4J_")): value for key, value in names.items()}
+    return {
+        re.sub("__?", lambda mark: "._"[len(mark[0]) - 1], key.removeprefix("NEO4J_")): value
+        for key, value in names.items()
+    }
 
 
 def draws_a_guide_query(page, graph):
@@ -53,7 +56,10 @@ def test_the_compose_file_has_the_same_version_and_safe_defaults():
 @pytest.mark.skipif(not shutil.which("docker-compose"), reason="docker-compose is not installed")
 def test_compose_accepts_the_file(monkeypatch):
     monkeypatch.setenv("NEO4J_PASSWORD", "a-test-password")
-    assert "neo4j/a-test-password" in subprocess.run(["docker-compose", "config"], cwd=ROOT, capture_output=True, text=True).stdout
+    assert (
+        "neo4j/a-test-password"
+        in subprocess.run(["docker-compose", "config"], cwd=ROOT, capture_output=True, text=True).stdout
+    )
 
 
 def test_a_server_with_the_compose_settings_through_neo4j_uri(page, dataset, tmp_path, monkeypatch):
@@ -62,21 +68,33 @@ def test_a_server_with_the_compose_settings_through_neo4j_uri(page, dataset, tmp
 
     def as_composed(bolt, http):
         ports = {"7687": bolt, "7474": http, "7475": guide_port}
-        moved = {key: re.sub("7687|747[45]", lambda port: str(ports[port[0]]), value) for key, value in compose_settings().items()}
+        moved = {
+            key: re.sub("7687|747[45]", lambda port: str(ports[port[0]]), value)
+            for key, value in compose_settings().items()
+        }
         return {**own_settings(bolt, http), **moved}
 
     monkeypatch.setattr(local, "local_settings", as_composed)
     with kg.connect(tmp_path / "server") as graph:
         server = graph.database.server
         server.start()
-        arguments = [*COMPOSE["guide"]["command"][1:3], "127.0.0.1", str(guide_port), server.browser.removesuffix("/browser/")]
+        arguments = [
+            *COMPOSE["guide"]["command"][1:3],
+            "127.0.0.1",
+            str(guide_port),
+            server.browser.removesuffix("/browser/"),
+        ]
         guide = subprocess.Popen([sys.executable, *arguments], cwd=ROOT)
         try:
-            remote = Command(tmp_path / "client", NEO4J_URI=server.bolt, NEO4J_PASSWORD=server.password(), NEO4J_DATABASE="neo4j")
+            remote = Command(
+                tmp_path / "client", NEO4J_URI=server.bolt, NEO4J_PASSWORD=server.password(), NEO4J_DATABASE="neo4j"
+            )
             remote("build", dataset)
             assert remote.json("rank", "genes", "600202")[0]["name"] == "FAMB2"
             assert not (tmp_path / "client/neo4j").exists()
-            wrong = Command(tmp_path / "client", NEO4J_URI=server.bolt, NEO4J_PASSWORD="not-the-password")("status", fails=True)
+            wrong = Command(tmp_path / "client", NEO4J_URI=server.bolt, NEO4J_PASSWORD="not-the-password")(
+                "status", fails=True
+            )
             assert "NEO4J_PASSWORD" in wrong.err
             while socket.socket().connect_ex(("127.0.0.1", guide_port)) and guide.poll() is None:
                 time.sleep(0.1)

@@ -21,14 +21,22 @@ def new_genes(graph, method, top):
 # Each query's parameters, a column, and what it must hold.
 EXPECTED = {
     "candidates": ({"phenotype": B2, "top": 3}, "symbol", lambda graph: new_genes(graph, "prince", 4)),
-    "agreed-candidates": ({"phenotype": B2, "within": 5}, "symbol", lambda graph: {*new_genes(graph, "guo", 5)} & {*new_genes(graph, "prince", 5)}),
+    "agreed-candidates": (
+        {"phenotype": B2, "within": 5},
+        "symbol",
+        lambda graph: {*new_genes(graph, "guo", 5)} & {*new_genes(graph, "prince", 5)},
+    ),
     "known-genes": ({"phenotype": world.TWIN}, "symbol", ["FAMA1", "FAMA9"]),
     "gene-diseases": ({"gene": "old612"}, "releases", [[OLD]]),
     "gene-predictions": ({"gene": "FAMB8", "top": 1}, "id", ["OMIM:600209"]),
     "gene-set-predictions": ({"name": "aortopathy", "top": 2}, "id", lambda graph: {A1, world.TWIN, "OMIM:600102"}),
     "prediction-paths": ({"gene": "FAMA2", "phenotype": A1}, "partner", lambda graph: {"FAMA1", "FAMA2"}),
     "disease-picture": ({"phenotype": B2, "top": 2}, "gene", lambda graph: ["FAMB2", *new_genes(graph, "prince", 3)]),
-    "region-candidates": ({"phenotype": B2, "chromosome": "chr1", "start": 202400, "end": 204000}, "symbol", {"FAMB2", "FAMB4"}),
+    "region-candidates": (
+        {"phenotype": B2, "chromosome": "chr1", "start": 202400, "end": 204000},
+        "symbol",
+        {"FAMB2", "FAMB4"},
+    ),
     "associations-as-of": ({"phenotype": A1, "release": OLD}, "symbol", ["FAMA1", "FAMF12"]),
     "release-changes": ({"old": OLD, "new": MIDDLE}, "symbol", [*GAINED, "FAMF12"]),
     "confirmed-predictions": ({"release": NEW}, "symbol", {f"FAM{letter}7" for letter in world.FAMILIES}),
@@ -39,7 +47,11 @@ EXPECTED = {
     "disease-terms": ({"phenotype": B2}, "name", ["Sign B2", "Sign B3", "Sign B4"]),
     "term-diseases": ({"term": "Sign B2"}, "id", [B2, "OMIM:600201"]),
     "gene-functions": ({"gene": "FAMD1"}, "name", ["Pathway D"]),
-    "disease-modules": ({"phenotype": A1}, "functions", lambda graph: [["Pathway A"]] * len(graph.modules(A1, method="prince", save=False))),
+    "disease-modules": (
+        {"phenotype": A1},
+        "functions",
+        lambda graph: [["Pathway A"]] * len(graph.modules(A1, method="prince", save=False)),
+    ),
 }
 
 
@@ -60,9 +72,13 @@ def test_partners_are_the_strongest_first(graph):
 def scans(plan):
     """The operators that read all nodes of a large label, or all relationships of a type."""
     operator, details = plan["operatorType"], plan["args"].get("Details", "")
-    is_scan = any(word in operator for word in ("AllNodesScan", "LabelScan", "RelationshipTypeScan", "AllRelationshipsScan"))
+    is_scan = any(
+        word in operator for word in ("AllNodesScan", "LabelScan", "RelationshipTypeScan", "AllRelationshipsScan")
+    )
     is_small = any(f":{label}" in details for label in ("Genekg", "Release", "Network", "Run"))
-    return [f"{operator} {details}"] * (is_scan and not is_small) + [scan for child in plan.get("children", []) for scan in scans(child)]
+    return [f"{operator} {details}"] * (is_scan and not is_small) + [
+        scan for child in plan.get("children", []) for scan in scans(child)
+    ]
 
 
 @pytest.mark.parametrize("name", library())
@@ -72,7 +88,13 @@ def test_each_query_starts_from_an_index(graph, name):
 
 
 @pytest.mark.parametrize(
-    "statement", ["CREATE (:Mine)", "MATCH (n) CALL (n) { DETACH DELETE n } IN TRANSACTIONS", "DROP INDEX genekg_symbol", "CREATE USER x SET PASSWORD 'abcdefgh'"]
+    "statement",
+    [
+        "CREATE (:Mine)",
+        "MATCH (n) CALL (n) { DETACH DELETE n } IN TRANSACTIONS",
+        "DROP INDEX genekg_symbol",
+        "CREATE USER x SET PASSWORD 'abcdefgh'",
+    ],
 )
 def test_a_query_is_read_only_unless_told_otherwise(graph, statement):
     with pytest.raises(KgError, match="--write"):
@@ -85,10 +107,17 @@ def test_the_server_reads_no_files(graph):
 
 
 def test_parameters_stay_text_and_results_export(cli):
-    assert cli.json("query", "MATCH (p:Phenotype {name: $name}) RETURN p.id AS id, $n + 1 AS n", "--param", f"name={world.ODD_NAME}", "-p", "n=1") == [
-        {"id": "OMIM:600103", "n": 2}
-    ]
-    root = ElementTree.fromstring(cli("query", "disease-picture", "--param", "phenotype=600103", "--format", "graphml").out)
+    assert cli.json(
+        "query",
+        "MATCH (p:Phenotype {name: $name}) RETURN p.id AS id, $n + 1 AS n",
+        "--param",
+        f"name={world.ODD_NAME}",
+        "-p",
+        "n=1",
+    ) == [{"id": "OMIM:600103", "n": 2}]
+    root = ElementTree.fromstring(
+        cli("query", "disease-picture", "--param", "phenotype=600103", "--format", "graphml").out
+    )
     nodes, edges = root.findall(".//{*}node"), root.findall(".//{*}edge")
     assert (len(nodes), len(edges)) == (10, 9)
     assert {edge.get("source") for edge in edges} < {node.get("id") for node in nodes}

@@ -50,18 +50,31 @@ def test_each_protocol_has_a_row_per_method_and_beats_the_baseline(graph, write)
         (graph.evaluate_cases(cases), GeneRanker, 4),
     ]:
         rows = summary.set_index("method")
-        assert set(rows.index) >= {name for name, method in methods_for(direction).items() if not method.uses_all_evidence}
+        assert set(rows.index) >= {
+            name for name, method in methods_for(direction).items() if not method.uses_all_evidence
+        }
         assert set(rows["cases"]) == {count}
         assert rows["roc50"].idxmin() == "degree"
 
 
 def test_an_evaluation_is_repeatable_and_writes_its_cases_and_report(cli, page, tmp_path):
-    words = ("evaluate", "cross-validate", "--method", "prince,degree", "--control", "genome,random,linkage", "--control-size", 5)
+    words = (
+        "evaluate",
+        "cross-validate",
+        "--method",
+        "prince,degree",
+        "--control",
+        "genome,random,linkage",
+        "--control-size",
+        5,
+    )
     words += ("--noise", 0.1, "--grid", "--seed", 3)
     summary = cli.json(*words, "--ranks", tmp_path / "ranks.tsv", "--report", tmp_path / "report.html")
     assert summary == cli.json(*words)
     ranks = pd.read_csv(tmp_path / "ranks.tsv", sep="\t").query("method == 'prince' and noise == 0")
-    assert (ranks.query("control == 'genome'")["rank"] <= 10).sum() == next(row["top10"] for row in summary if row["method"] == "prince")
+    assert (ranks.query("control == 'genome'")["rank"] <= 10).sum() == next(
+        row["top10"] for row in summary if row["method"] == "prince"
+    )
     assert ranks.query("control == 'random'")["candidates"].max() == 6
     page.goto((tmp_path / "report.html").as_uri())
     assert page.locator("figure svg").count() == 3 * 2 * 3
@@ -75,8 +88,14 @@ def test_a_time_split_sees_nothing_of_the_newer_release_but_the_querys_terms(fre
     fresh.rank_genes("600206")  # fills the caches with the newest release
     before = ranks(MIDDLE)
     # A release with only two of the cases, whose other diseases are described quite differently.
-    kept = [line for line in world.annotations(MIDDLE).splitlines(True) if line.startswith(("database", "OMIM:600205", "OMIM:600206"))]
-    fresh.load_annotations(write("other.hpoa", "".join(kept) + table(("OMIM:600301", "x", "", world.term(2, 6), "", "P"))), "2023")
+    kept = [
+        line
+        for line in world.annotations(MIDDLE).splitlines(True)
+        if line.startswith(("database", "OMIM:600205", "OMIM:600206"))
+    ]
+    fresh.load_annotations(
+        write("other.hpoa", "".join(kept) + table(("OMIM:600301", "x", "", world.term(2, 6), "", "P"))), "2023"
+    )
     pairs = [(205, "OMIM:600205"), (206, "OMIM:600206"), (109, "OMIM:600101")]  # the last is known for its twin
     fresh.load_associations(write("other.tsv", table(("entrez_id", "disease_id"), *pairs)), "2023")
     after = ranks("2023")

@@ -38,18 +38,33 @@ def publishers():
     server = ThreadingHTTPServer(("127.0.0.1", 0), Publishers)
     pairs = [(f"NCBIGene:{n}", "", "MENDELIAN", phenotype) for n, phenotype in world.pairs(world.NEW)]
     proteins = {symbol: f"9606.ENSP{n:011}" for symbol, n in world.GENES.items()}
-    groups = world.genes().replace("entrez_id\n", "entrez_id\tgene_group\tgene_group_id\n").replace("\t101\n", "\t101\tA group\t7\n")
+    groups = (
+        world.genes()
+        .replace("entrez_id\n", "entrez_id\tgene_group\tgene_group_id\n")
+        .replace("\t101\n", "\t101\tA group\t7\n")
+    )
     server.files = {
         "hgnc_complete_set.txt": groups,
         "hp.obo": world.ontology(world.NEW) + "!\n" * 200_000,
         "phenotype.hpoa": world.annotations(world.NEW),
         "genes_to_disease.txt": world.table(("ncbi_gene_id", "gene_symbol", "association_type", "disease_id"), *pairs),
-        "9606.protein.info.v12.0.txt.gz": world.table(("#string_protein_id", "preferred_name"), *((p, s) for s, p in proteins.items())),
-        "9606.protein.links.v12.0.txt.gz": "protein1 protein2 combined_score\n{FAMA1} {FAMA11} 900\n{FAMA1} {FAMA12} 150\n".format(**proteins),
+        "9606.protein.info.v12.0.txt.gz": world.table(
+            ("#string_protein_id", "preferred_name"), *((p, s) for s, p in proteins.items())
+        ),
+        "9606.protein.links.v12.0.txt.gz": "protein1 protein2 combined_score\n{FAMA1} {FAMA11} 900\n{FAMA1} {FAMA12} 150\n".format(
+            **proteins
+        ),
         "mimTitles.txt": "Number Sign\t600209\tDISEASE B9\n",
         "genemap2.txt": "# Generated: 2024-05-06\n"
         + world.table(
-            ("# Chromosome", "Genomic Position Start", "Genomic Position End", "MIM Number", "Entrez Gene ID", "Phenotypes"),
+            (
+                "# Chromosome",
+                "Genomic Position Start",
+                "Genomic Position End",
+                "MIM Number",
+                "Entrez Gene ID",
+                "Phenotypes",
+            ),
             ("chr1", 10, 20, 100001, 209, "Disease B9, 600209 (3)"),
         ),
     }

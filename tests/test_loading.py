@@ -17,8 +17,14 @@ def test_every_release_reads_back_exactly_though_loaded_out_of_order(graph):
     for release in world.RELEASES:
         assert held_by(graph, release) == world.pairs(release)
     assert graph.releases()[["name", "current"]].to_numpy().tolist() == [[OLD, False], [MIDDLE, False], [NEW, True]]
-    links = graph.query("MATCH (g)-[a:ASSOCIATED_WITH]->() RETURN g.symbol AS gene, a.since AS since, a.current AS current")
-    assert links.set_index("gene").loc[["FAMA1", "FAMA5", "FAMF12"]].to_numpy().tolist() == [[OLD, True], [MIDDLE, True], [OLD, False]]
+    links = graph.query(
+        "MATCH (g)-[a:ASSOCIATED_WITH]->() RETURN g.symbol AS gene, a.since AS since, a.current AS current"
+    )
+    assert links.set_index("gene").loc[["FAMA1", "FAMA5", "FAMF12"]].to_numpy().tolist() == [
+        [OLD, True],
+        [MIDDLE, True],
+        [OLD, False],
+    ]
 
 
 def test_loading_again_or_a_bad_file_changes_nothing(fresh, dataset, write):
@@ -29,12 +35,19 @@ def test_loading_again_or_a_bad_file_changes_nothing(fresh, dataset, write):
     fresh.load_annotations(folder / f"{NEW}.hpoa", NEW)
     fresh.load_functions(folder / "pathways.gmt")
     fresh.load_associations(folder / f"pairs-{NEW}.tsv", NEW)
-    assert not fresh.load_interactions(write("same.csv", world.interactions().replace("\t", ";")), "ppi").attrs["changed"]
+    assert not fresh.load_interactions(write("same.csv", world.interactions().replace("\t", ";")), "ppi").attrs[
+        "changed"
+    ]
     for load, advice in [
         (lambda: fresh.load_associations(folder / f"pairs-{OLD}.tsv", NEW), "--replace"),
         (lambda: fresh.load_interactions(write("other.tsv", world.interactions(1)), "ppi"), "--replace"),
         (lambda: fresh.load_interactions(folder / f"{NEW}.hpoa", "wrong"), "annotations"),
-        (lambda: fresh.load_interactions(write("lost.tsv", "gene_a\tgene_b\nX1\tX2\nX1\tX3\nFAMA1\tFAMA2\n"), "lost"), "unusable"),
+        (
+            lambda: fresh.load_interactions(
+                write("lost.tsv", "gene_a\tgene_b\nX1\tX2\nX1\tX3\nFAMA1\tFAMA2\n"), "lost"
+            ),
+            "unusable",
+        ),
         (lambda: fresh.load_genes(write("page.tsv", "<!DOCTYPE html><html>")), "web page"),
     ]:
         with pytest.raises(KgError, match=advice):
@@ -43,7 +56,10 @@ def test_loading_again_or_a_bad_file_changes_nothing(fresh, dataset, write):
 
 
 def test_the_report_accounts_for_every_row(fresh, write):
-    file = write("few.tsv", table(("gene_a", "gene_b"), ("FAMA1", "FAMA2"), ("FAMA2", "FAMA1"), ("FAMA1", "FAMA3"), ("FAMA1", "NOSUCH1")))
+    file = write(
+        "few.tsv",
+        table(("gene_a", "gene_b"), ("FAMA1", "FAMA2"), ("FAMA2", "FAMA1"), ("FAMA1", "FAMA3"), ("FAMA1", "NOSUCH1")),
+    )
     report = fresh.load_interactions(file, "few")
     assert dict(zip(report["outcome"], report["rows"], strict=True)) == {"kept": 2, "skipped": 1, "lost": 1}
     assert "line 5" in report["example"].iloc[-1]
@@ -57,7 +73,9 @@ def test_sources_retire_only_their_own_pairs_and_unsure_kinds_are_not_scored(fre
     assert fresh.rank_genes("600309", method="prince")["name"][0] != "FAMC9"
     assert fresh.rank_genes("600309", method="prince", all_kinds=True)["name"][0] == "FAMC9"
     fresh.load_associations(write("later.txt", table(("{Disease B9}, 600209 (3)", *rows[0][1:]))), "omim-2026")
-    kinds = fresh.query("MATCH (:Gene {symbol: 'FAMB9'})-[a:ASSOCIATED_WITH]->() RETURN a.kind, a.since, a.current ORDER BY a.kind")
+    kinds = fresh.query(
+        "MATCH (:Gene {symbol: 'FAMB9'})-[a:ASSOCIATED_WITH]->() RETURN a.kind, a.since, a.current ORDER BY a.kind"
+    )
     assert kinds.to_numpy().tolist() == [["established", "omim-2025", False], ["susceptibility", "omim-2025", True]]
     assert fresh.status()["associations"][0] == len(world.pairs(NEW)) + 1
 
@@ -75,8 +93,16 @@ def test_deleting_a_release_leaves_the_others_whole(fresh):
 def test_a_newer_gene_table_renames_without_splitting(empty, write, order):
     header = ("hgnc_id", "symbol", "status", "prev_symbol", "entrez_id", "date_modified")
     tables = [
-        table(header, ("HGNC:1", "EARLY", "Approved", "", 11, "2018-01-01"), ("HGNC:2", "NOID", "Approved", "", "", "2018-01-01")),
-        table(header, ("HGNC:1", "LATE", "Approved", "EARLY", 11, "2024-01-01"), ("HGNC:2", "NOID", "Approved", "", 22, "2024-01-01")),
+        table(
+            header,
+            ("HGNC:1", "EARLY", "Approved", "", 11, "2018-01-01"),
+            ("HGNC:2", "NOID", "Approved", "", "", "2018-01-01"),
+        ),
+        table(
+            header,
+            ("HGNC:1", "LATE", "Approved", "EARLY", 11, "2024-01-01"),
+            ("HGNC:2", "NOID", "Approved", "", 22, "2024-01-01"),
+        ),
     ]
     for number in order:
         empty.load_genes(write(f"hgnc{number}.tsv", tables[number]))
@@ -93,7 +119,9 @@ def test_networks_live_side_by_side_and_can_be_mixed_replaced_and_deleted(fresh,
     other = scores(network="other")
     assert scores() == first != other
     sums = "MATCH (a)-[r:INTERACTS_WITH]->(b) RETURN a.id, b.id, sum(r.weight * CASE r.network WHEN 'ppi' THEN 0.25 ELSE 2 END)"
-    fresh.load_interactions(write("sum.tsv", table(("gene_a", "gene_b", "weight"), *fresh.query(sums).to_numpy())), "sum")
+    fresh.load_interactions(
+        write("sum.tsv", table(("gene_a", "gene_b", "weight"), *fresh.query(sums).to_numpy())), "sum"
+    )
     assert scores(network="ppi=0.25,other=2") == pytest.approx(scores(network="sum"))
     fresh.use_network("other")
     assert scores() == other
@@ -106,8 +134,14 @@ def test_networks_live_side_by_side_and_can_be_mixed_replaced_and_deleted(fresh,
 
 
 def test_go_annotations_count_for_the_terms_above_them(fresh, write):
-    stanzas = ["id: GO:9000001\nname: broad", "id: GO:9000002\nname: narrow\nis_a: GO:9000001", "id: GO:9000003\nname: other"]
-    fresh.load_ontology(write("go.obo", "data-version: 2024-01-01\n" + "".join(f"\n[Term]\n{text}\n" for text in stanzas)))
+    stanzas = [
+        "id: GO:9000001\nname: broad",
+        "id: GO:9000002\nname: narrow\nis_a: GO:9000001",
+        "id: GO:9000003\nname: other",
+    ]
+    fresh.load_ontology(
+        write("go.obo", "data-version: 2024-01-01\n" + "".join(f"\n[Term]\n{text}\n" for text in stanzas))
+    )
     rows = [(n, f"GO:900000{2 + n // 200}", "IDA") for n in (101, 102, 103, 201, 202, 203)]
     fresh.load_functions(write("gene2go.tsv", table(("GeneID", "GO_ID", "Evidence"), *rows)))
     ranking = fresh.rank_functions("FAMA1 FAMA2", collection="go")
@@ -116,7 +150,11 @@ def test_go_annotations_count_for_the_terms_above_them(fresh, write):
 
 @pytest.mark.parametrize(
     ("text", "advice"),
-    [("[[gens]]\nfile='x'", "kinds of file"), ("[[interactions]]\nfile='g.tsv'", "network"), ("[[genes]]\nfile='g.tsv'\nsha256='0'", "checksum")],
+    [
+        ("[[gens]]\nfile='x'", "kinds of file"),
+        ("[[interactions]]\nfile='g.tsv'", "network"),
+        ("[[genes]]\nfile='g.tsv'\nsha256='0'", "checksum"),
+    ],
 )
 def test_a_wrong_list_is_refused_before_any_load(empty, write, text, advice):
     write("g.tsv", world.genes())

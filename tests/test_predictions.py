@@ -56,7 +56,9 @@ def test_a_load_refreshes_known_and_a_run_replaces_its_forerunner(fresh, write):
     assert fresh.query(STORED, method="prince", id="OMIM:600601").empty  # it has lost its evidence
     assert fresh.runs().set_index("id").loc[first, "status"] == "replaced"
     fresh.delete_run(second)
-    assert list(fresh.query("MATCH ()-[p]->() WHERE p.run IS NOT NULL RETURN DISTINCT type(p) AS t")["t"]) == ["WAS_PREDICTED_FOR"]
+    assert list(fresh.query("MATCH ()-[p]->() WHERE p.run IS NOT NULL RETURN DISTINCT type(p) AS t")["t"]) == [
+        "WAS_PREDICTED_FOR"
+    ]
 
 
 def test_a_saved_set_has_one_live_ranking_per_method(fresh):
@@ -74,7 +76,9 @@ def test_a_saved_set_has_one_live_ranking_per_method(fresh):
 
 def test_a_users_own_edit_shows_in_the_next_ranking(fresh):
     def best():
-        return fresh.rank_phenotypes("FAMB11", method="rcnet")["id"][0], fresh.rank_genes("600509", method="prince")["name"][0]
+        return fresh.rank_phenotypes("FAMB11", method="rcnet")["id"][0], fresh.rank_genes("600509", method="prince")[
+            "name"
+        ][0]
 
     before = best()
     edit = "MATCH (g:Gene {symbol: 'FAMB11'}), (p:Phenotype {id: 'OMIM:600509'}) CREATE (g)-[:ASSOCIATED_WITH {by: 'me'}]->(p)"

@@ -90,7 +90,11 @@ def test_many_sets_in_one_call_equal_single_calls(graph, write):
 def test_significance_marks_the_planted_family(graph):
     ranking = graph.rank_phenotypes([f"FAMD{k}" for k in range(1, 9)], method="rcnet-corr", significance=True, top=0)
     assert ranking[ranking["fdr"] < 0.05]["name"].str.startswith("Disease D").all()
-    assert len(graph.rank_phenotypes([f"FAMD{k}" for k in range(1, 9)], method="rcnet-corr", max_fdr=0.05)) == (ranking["fdr"] <= 0.05).sum() > 0
+    assert (
+        len(graph.rank_phenotypes([f"FAMD{k}" for k in range(1, 9)], method="rcnet-corr", max_fdr=0.05))
+        == (ranking["fdr"] <= 0.05).sum()
+        > 0
+    )
 
 
 def test_a_ranking_as_of_a_release_knows_nothing_later(graph):
@@ -111,7 +115,10 @@ def test_symptoms_name_the_matching_disease_and_terms(graph, write):
     assert (best["name"], best["known"], best["disease"]) == ("FAMB3", True, "Disease B3")
     assert set(best["terms"].split("; ")) == {"Sign B3", "Sign B4", "Sign B5"}
     assert graph.rank_genes(terms=["HP:9098000"]).attrs["ids"][0]["status"] == "renamed"
-    assert set(graph.rank_genes(phenopacket=packet, candidates=write("few.txt", "FAMB4\nFAMC1\n"))["name"]) == {"FAMB4", "FAMC1"}
+    assert set(graph.rank_genes(phenopacket=packet, candidates=write("few.txt", "FAMB4\nFAMC1\n"))["name"]) == {
+        "FAMB4",
+        "FAMC1",
+    }
     assert set(graph.rank_genes(phenopacket=packet, region="chr1:202K-205K")["name"]) == {"FAMB2", "FAMB4"}
 
 
@@ -142,7 +149,9 @@ def test_a_mistake_gets_one_sentence(cli, words, advice):
 
 def test_names_come_back_unchanged_and_stay_text(cli):
     words = ("rank", "phenotypes", "FAMA3", "--method", "rcnet", "--top", "1")
-    assert cli.json(*words)[0].items() >= {"rank": 1, "id": "OMIM:600103", "name": world.ODD_NAME, "known": True}.items()
+    assert (
+        cli.json(*words)[0].items() >= {"rank": 1, "id": "OMIM:600103", "name": world.ODD_NAME, "known": True}.items()
+    )
     assert world.ODD_NAME in cli(*words).out
     (row,) = csv.DictReader(io.StringIO(cli(*words, "--format", "tsv").out), delimiter="\t")
     assert row["name"] == f"'{world.ODD_NAME}"

@@ -114,9 +114,26 @@ def test_the_guards(url, graph):
 
 def test_the_api_keeps_to_its_description(url, tmp_path):
     # A well-formed request may still name a gene that does not exist, so acceptance is not checked.
-    options = ["--max-examples", "25", "--seed", "1", "--generation-database", "none", "--exclude-checks", "positive_data_acceptance"]
-    line = [sys.executable, "-c", "from schemathesis.cli import schemathesis; schemathesis()", "run", f"{url}openapi.json"]
-    result = subprocess.run([*line, *options, "--phases", "examples,coverage,fuzzing"], cwd=tmp_path, capture_output=True, text=True)
+    options = [
+        "--max-examples",
+        "25",
+        "--seed",
+        "1",
+        "--generation-database",
+        "none",
+        "--exclude-checks",
+        "positive_data_acceptance",
+    ]
+    line = [
+        sys.executable,
+        "-c",
+        "from schemathesis.cli import schemathesis; schemathesis()",
+        "run",
+        f"{url}openapi.json",
+    ]
+    result = subprocess.run(
+        [*line, *options, "--phases", "examples,coverage,fuzzing"], cwd=tmp_path, capture_output=True, text=True
+    )
     assert result.returncode == 0, result.stdout
 
 

@@ -26,24 +26,41 @@ def term(family, k):
 
 
 def genes():
-    rows = [(f"HGNC:{n}", symbol, f"family gene {n}", "protein-coding gene", "Approved", f"OLD{n}", "", n) for symbol, n in GENES.items()]
+    rows = [
+        (f"HGNC:{n}", symbol, f"family gene {n}", "protein-coding gene", "Approved", f"OLD{n}", "", n)
+        for symbol, n in GENES.items()
+    ]
     rows += [("HGNC:901", "LONER", "alone", "protein-coding gene", "Approved", "", "SHARED", 901)]
     rows += [("HGNC:902", "ABSENT", "in no network", "non-coding RNA", "Approved", "", "SHARED", 902)]
-    return table(("hgnc_id", "symbol", "name", "locus_group", "status", "prev_symbol", "alias_symbol", "entrez_id"), *rows)
+    return table(
+        ("hgnc_id", "symbol", "name", "locus_group", "status", "prev_symbol", "alias_symbol", "entrez_id"), *rows
+    )
 
 
 def interactions(seed=0):
     chance = random.Random(seed)
-    pairs = [(a, b) for a, b in itertools.combinations(GENES.values(), 2) if chance.random() < (0.5 if a // 100 == b // 100 else 0.01)]
+    pairs = [
+        (a, b)
+        for a, b in itertools.combinations(GENES.values(), 2)
+        if chance.random() < (0.5 if a // 100 == b // 100 else 0.01)
+    ]
     pairs += [(101, 102), (901, 901)]
-    return table(("entrez_a", "entrez_b", "weight"), *((a, b, round(chance.uniform(0.3, 1), 3)) for a, b in dict.fromkeys(pairs)))
+    return table(
+        ("entrez_a", "entrez_b", "weight"), *((a, b, round(chance.uniform(0.3, 1), 3)) for a, b in dict.fromkeys(pairs))
+    )
 
 
 def ontology(date):
-    terms = [("HP:0000001", "All", None), ("HP:0000118", "Phenotypic abnormality", "HP:0000001"), ("HP:9099000", "Unique sign", "HP:0000118")]
+    terms = [
+        ("HP:0000001", "All", None),
+        ("HP:0000118", "Phenotypic abnormality", "HP:0000001"),
+        ("HP:9099000", "Unique sign", "HP:0000118"),
+    ]
     for f, letter in enumerate(FAMILIES, start=1):
         terms += [(term(f, k), f"Sign {letter}{k}", term(f, 0) if k else "HP:0000118") for k in range(SIZE + 3)]
-    stanzas = [f"[Term]\nid: {id_}\nname: {name}\n" + (f"is_a: {parent}\n" if parent else "") for id_, name, parent in terms]
+    stanzas = [
+        f"[Term]\nid: {id_}\nname: {name}\n" + (f"is_a: {parent}\n" if parent else "") for id_, name, parent in terms
+    ]
     stanzas.append(f"[Term]\nid: HP:9098000\nname: obsolete sign\nis_obsolete: true\nreplaced_by: {term(1, 1)}\n")
     return f"format-version: 1.2\ndata-version: hp/releases/{date}\n\n" + "\n".join(stanzas)
 
@@ -54,8 +71,12 @@ def annotations(date):
     rows += [(WITHOUT_EVIDENCE, "Unlike any other", "", "HP:9099000", "", "P")]
     for (f, letter), k in itertools.product(enumerate(FAMILIES, start=1), range(1, RELEASES[date] + 2)):
         name = ODD_NAME if (letter, k) == ("A", 3) else f"Disease {letter}{k}"
-        rows += [(f"OMIM:{600000 + 100 * f + k}", name, "", term(f, k + step), f"{3 - step}/3", "P") for step in range(3)]
-    return f"#version: {date}\n" + table(("database_id", "disease_name", "qualifier", "hpo_id", "frequency", "aspect"), *rows)
+        rows += [
+            (f"OMIM:{600000 + 100 * f + k}", name, "", term(f, k + step), f"{3 - step}/3", "P") for step in range(3)
+        ]
+    return f"#version: {date}\n" + table(
+        ("database_id", "disease_name", "qualifier", "hpo_id", "frequency", "aspect"), *rows
+    )
 
 
 def pairs(date):
@@ -73,10 +94,17 @@ def write(folder):
             ("subject_id", "predicate_id", "object_id"),
             *(("MONDO:9000001", "skos:exactMatch", other) for other in ("OMIM:600101", "Orphanet:101")),
         ),
-        "positions.tsv": table(("symbol", "chromosome", "start", "end"), *((s, 1 + n % 2, n * 1000, n * 1000 + 500) for s, n in GENES.items())),
+        "positions.tsv": table(
+            ("symbol", "chromosome", "start", "end"),
+            *((s, 1 + n % 2, n * 1000, n * 1000 + 500) for s, n in GENES.items()),
+        ),
         "pathways.gmt": table(*((f"Pathway {x}", "na", *(s for s in GENES if s[3] == x)) for x in FAMILIES)),
     }
-    entries = [("genes", "genes.tsv", ""), ("mappings", "mondo.tsv", ""), ("interactions", "network.tsv", 'network = "ppi"')]
+    entries = [
+        ("genes", "genes.tsv", ""),
+        ("mappings", "mondo.tsv", ""),
+        ("interactions", "network.tsv", 'network = "ppi"'),
+    ]
     entries += [("positions", "positions.tsv", ""), ("functions", "pathways.gmt", "")]
     for date in (MIDDLE, NEW, OLD):
         files |= {f"hp-{date}.obo": ontology(date), f"{date}.hpoa": annotations(date)}

@@ -59,7 +59,18 @@ def build_from(store: Store, tables: dict[str, Any], path: Path) -> pd.DataFrame
         for kind, file, checksum, options in entries:
             if (entry := digest(kind, checksum, sorted(options.items()))) in built:
                 reports.append(
-                    pd.DataFrame([{"kind": kind, "file": file.name, "outcome": "already loaded", "reason": "", "rows": 0, "example": ""}])
+                    pd.DataFrame(
+                        [
+                            {
+                                "kind": kind,
+                                "file": file.name,
+                                "outcome": "already loaded",
+                                "reason": "",
+                                "rows": 0,
+                                "example": "",
+                            }
+                        ]
+                    )
                 )
                 continue
             with step(f"Loading {kind}: {file.name}"):
