@@ -10,7 +10,7 @@ from loaders.gene_index import GeneIndex
 from loaders.kinds import KINDS
 from loaders.orphanet import is_xml, read_orphanet
 from loaders.phenotype_index import PhenotypeIndex
-from loaders.report import REPEAT, Parsed, Report
+from loaders.report import REPEAT, InputError, Parsed, Report
 from loaders.source import Source
 from loaders.table import Table
 
@@ -27,7 +27,13 @@ def read_associations(source: Source, genes: GeneIndex, phenotypes: PhenotypeInd
         rows, report, date = _rows(table, genes), table.report, table.stated_date()
         publisher = table.layout.publisher if table.layout.publisher not in (None, "CIPHER") else "table"
     rows = with_weights(rows, report)
-    rows = phenotypes.attach(genes.attach(rows, report), report)
+    rows = genes.attach(rows, report)
+    if publisher == "table":
+        _refuse_genes_as_phenotypes(rows, genes, source.name)
+    rows = phenotypes.attach(rows, report)
+    for what, is_closed in (("gene", genes.closed), ("phenotype", phenotypes.closed)):
+        if is_closed and publisher != "table":
+            report.excuse_unknown(what)
     genes.check_mostly_known(set(rows["id"]), source.name)
     kinds = by_value(rows["kind"], lambda kind: kind.lower() or "unspecified") if "kind" in rows else "unspecified"
     rows = rows.assign(kind=kinds)
@@ -67,6 +73,16 @@ def _rows(table: Table, genes: GeneIndex) -> pd.DataFrame:
     if layout in layouts.ASSOCIATION_LISTS and share_numeric(cells["weight"]) < 0.5:
         return cells.drop(columns="weight")
     return _from_gencc(cells, report) if layout is layouts.GENCC else cells
+
+
+def _refuse_genes_as_phenotypes(rows: pd.DataFrame, genes: GeneIndex, file: str) -> None:
+    """OMIM numbers its genes as it does its phenotypes."""
+    is_own = by_value(rows["phenotype"], lambda text: genes.resolve(text, "OMIM").id or "") == rows["id"]
+    if is_own.sum() > max(len(rows) / 2, 1):
+        raise InputError(
+            f"{file}, line {rows.index[is_own.argmax()]}: {rows['phenotype'][is_own].iloc[0]!r} is the gene's own "
+            "number; the table needs a column of phenotypes, such as disease_id."
+        )
 
 
 def _from_gencc(cells: pd.DataFrame, report: Report) -> pd.DataFrame:

@@ -20,6 +20,7 @@ JOINT = "\x1f"  # between the cells of a row that names its gene in several colu
 NAMESPACES = {"hprd": "HPRD", "hgnc": "HGNC", "omim": "OMIM"}
 LOOKUP_ORDER = (*list(GENE)[:4], "omim", *list(GENE)[4:])
 MIN_SHARE_OF_KNOWN_GENES = 0.2
+SAMPLED_ROWS = 200
 
 
 class GeneIndex:
@@ -63,6 +64,7 @@ class GeneIndex:
 
     def attach(self, frame: pd.DataFrame, report: Report, side: str = "", may_add: bool = True) -> pd.DataFrame:
         """Add the column `id<side>` with each row's gene, and drop the rows that have none."""
+        self.check_ids_match_symbols(frame, report.file, side)
         columns = [column for column in LOOKUP_ORDER if column + side in frame]
         keys = frame[columns[0] + side]
         for column in columns[1:]:
@@ -85,6 +87,21 @@ class GeneIndex:
                 shown = by_value(frame["_shown"], lambda key: key.replace(JOINT, " ").strip())
                 frame = report.lose(frame, failed, f"{status} gene", shown)
         return frame.drop(columns="_shown")
+
+    def check_ids_match_symbols(self, frame: pd.DataFrame, file: str, side: str = "") -> None:
+        """A column named gene_id may hold a table's own numbers, which would pass for Entrez ids."""
+        if f"gene{side}" not in frame or f"symbol{side}" not in frame:
+            return
+        rows = frame[[f"gene{side}", f"symbol{side}"]].head(SAMPLED_ROWS).itertuples(name=None)
+        found = [(line, *(self.resolve(cell) for cell in cells)) for line, *cells in rows if cells[0].isdigit()]
+        known = [(line, by_id, by_symbol) for line, by_id, by_symbol in found if by_id.id and by_symbol.id]
+        differing = [(line, by_id, by_symbol) for line, by_id, by_symbol in known if by_id.id != by_symbol.id]
+        if 2 * len(differing) > len(known):
+            line, by_id, by_symbol = differing[0]
+            raise InputError(
+                f"{file}, line {line}: Entrez id {by_id.given} is {by_id.name}, not {by_symbol.given}; "
+                "remove the column of numbers, or that of symbols."
+            )
 
     def check_mostly_known(self, ids: Collection[str], file: str) -> None:
         """Any number passes for a new Entrez id: a MIM number, or a mouse gene. Only a large graph can tell."""

@@ -14,7 +14,8 @@ from loaders.source import Source
 Row = tuple[int, list[str]]
 SAMPLED_ROWS = 200
 MAX_LIST_BYTES = 8 * 2**20
-MARKUP = re.compile(r'\s*(<[?!]?\w|(\[\s*)?\{\s*["\\]|(format|data)-version:|%PDF)')
+NO_NUMBER = re.compile(r"(?i)[-+]?(inf(inity)?|nan|∞)|#[A-Z/0]+[!?]")  # the last is a spreadsheet's error
+MARKUP = re.compile(r'\s*(<[?!]?\w|(\[\s*)?\{\s*["\\]|(format|data)-version:|%PDF|##fileformat=VCF)')
 
 
 def read_gene_list(source: Source, genes: GeneIndex) -> tuple[pd.DataFrame, Report]:
@@ -24,7 +25,7 @@ def read_gene_list(source: Source, genes: GeneIndex) -> tuple[pd.DataFrame, Repo
     if len(text) > MAX_LIST_BYTES:
         raise InputError(f"{source.name}, line 1: no header names a gene column, and a plain list's limit is 8 MB.")
     if MARKUP.match(text):
-        raise InputError(f"{source.name}, line 1: this is XML, JSON, OBO, RTF or PDF, not a list of genes.")
+        raise InputError(f"{source.name}, line 1: this is XML, JSON, OBO, VCF, RTF or PDF, not a list of genes.")
     if literal := re.fullmatch(r"(?:c\(|\[)([^][()]*)[])]\s*", text):  # as R or Python prints a list
         text = literal[1]
     numbered = enumerate((line.strip() for line in text.split("\n")), start=1)
@@ -101,7 +102,7 @@ def _without_row_numbers(rows: list[Row], genes: GeneIndex) -> list[Row]:
 
 
 def _is_weight(cell: str) -> bool:
-    return looks_numeric(cell) or cell in BLANKS or cell.lower().lstrip("-") in ("inf", "nan")
+    return looks_numeric(cell) or cell in BLANKS or NO_NUMBER.fullmatch(cell) is not None
 
 
 def _entries(rows: list[Row], separator: str, genes: GeneIndex, report: Report) -> list[tuple[int, str, str]]:
@@ -128,6 +129,8 @@ def _entries(rows: list[Row], separator: str, genes: GeneIndex, report: Report) 
                 "add a header such as gene,weight (with decimal points), or put one gene on each line."
             )
     if is_column:
+        if _mostly(wide, lambda cells: len(cells) == 2 and looks_numeric(cells[1]) and not whole_digits(cells[1])):
+            return [(line, cells[0], " ".join(cells[1:])) for line, cells in rows]
         if _mostly(wide, is_edge):
             raise InputError(f"{report.file}, line {wide[0][0]}: two genes and a score are an interaction, not a list.")
         sample = [cell for _, cells in wide[:SAMPLED_ROWS] for cell in cells[1:]]

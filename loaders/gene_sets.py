@@ -62,6 +62,9 @@ def _starts_with_gene(table: Table, genes: GeneIndex) -> bool:
 
 def gene_sets(rows: pd.DataFrame, genes: GeneIndex, report: Report) -> list[GeneSet]:
     """Resolve rows with gene columns, and optionally `set` and `weight`. A gene given twice has its larger weight."""
+    genes.check_ids_match_symbols(rows, report.file)
+    columns = [column for column in layouts.GENE if column in rows]
+    rows = report.lose(rows, rows[columns].isin(BLANKS).all(axis=1), "no gene is named", rows[columns[0]])
     rows = _with_weights(rows, report)
     if "set" in rows and (rows["set"] != "").any():
         rows = report.lose(rows, rows["set"] == "", "no set is named", rows.iloc[:, 0])
@@ -71,7 +74,6 @@ def gene_sets(rows: pd.DataFrame, genes: GeneIndex, report: Report) -> list[Gene
         raise InputError(
             f"{report.file}: the limits are {MAX_GENES_PER_QUERY:,} genes a set and {MAX_SETS:,} sets a call."
         )
-    columns = [column for column in layouts.GENE if column in rows]
     sets: dict[str, GeneSet] = {}
     fates: dict[tuple[str, ...], Resolution] = {}
     for name, weight, cells in zip(
@@ -80,11 +82,10 @@ def gene_sets(rows: pd.DataFrame, genes: GeneIndex, report: Report) -> list[Gene
         if cells not in fates:
             fates[cells] = genes.resolve_first(dict(zip(columns, cells, strict=True)))
         fate = fates[cells]
-        if fate.given:
-            gene_set = sets.get(name) or sets.setdefault(name, GeneSet(name))
-            gene_set.fates.append(fate)
-            if fate.id:
-                gene_set.weights[fate.id] = max(weight, gene_set.weights.get(fate.id, 0))
+        gene_set = sets.get(name) or sets.setdefault(name, GeneSet(name))
+        gene_set.fates.append(fate)
+        if fate.id:
+            gene_set.weights[fate.id] = max(weight, gene_set.weights.get(fate.id, 0))
     for gene_set in sets.values():
         gene_set.fates = list(dict.fromkeys(gene_set.fates))
     return list(sets.values())
@@ -116,7 +117,14 @@ def _rows(table: Table, traits: list[str], cutoff: float) -> pd.DataFrame:
         return _gistic(table, cutoff)
     if table.layout is layouts.EXPRESSION:
         return _expression(table, cutoff)
-    return table.read() if table.columns else gmt_members(table).rename(columns={"name": "set"})
+    if not table.columns:
+        return gmt_members(table).rename(columns={"name": "set"})
+    rows = table.read()
+    if "p_value" in rows and cutoff < 1:
+        return _significant(rows, "p_value", cutoff, table.report)
+    if "p_value" in rows:
+        table.report.note("every row is used, whatever its p-value: give --cutoff to keep only the significant ones")
+    return rows
 
 
 def _significant(rows: pd.DataFrame, column: str, cutoff: float, report: Report) -> pd.DataFrame:

@@ -22,6 +22,7 @@ def read_genes(source: Source) -> Parsed:
     def human_and_approved(chunk: pd.DataFrame) -> pd.DataFrame:
         if "taxon" in chunk:
             chunk = report.skip(chunk, ~is_human(chunk["taxon"]), "another species")
+        if table.layout is layouts.GENE_INFO:
             chunk = report.skip(chunk, chunk["symbol"] == "NEWENTRY", "a placeholder")
         if "status" in chunk:
             chunk = report.skip(chunk, chunk["status"].str.contains("withdrawn", case=False), "withdrawn")

@@ -64,7 +64,7 @@ class _Reader:
         if self._layout is layouts.MITAB:
             chunk = self._mitab(chunk)
         if self._layout is layouts.EDGE_LIST:
-            _refuse_numbers_beside_symbols(chunk, report.file)
+            _refuse_numbers_that_are_no_genes(chunk, report.file)
         chunk = self._scored(chunk)
         for side, ids in self.ends.items():
             chunk = self._genes.attach(chunk, report, side)
@@ -119,18 +119,27 @@ class _Reader:
         """STRING's own rule: take the prior out of each channel, combine them as independent, and put it back."""
         doubt = pd.Series(1.0, index=chunk.index)
         for column in self.string_columns:
-            score = numbers(chunk[column], self._report.file).fillna(0) / STRING_SCALE
+            score = numbers(chunk[column], self._report.file).fillna(0)
+            # The downloads write 0-1000, and the tables from STRING's website 0-1.
+            score = score.where(score < 1, score / STRING_SCALE)
             doubt *= 1 - ((score - STRING_PRIOR) / (1 - STRING_PRIOR)).clip(0, 1)
         return ((1 - doubt) * (1 - STRING_PRIOR) + STRING_PRIOR).round(3)
 
 
-def _refuse_numbers_beside_symbols(chunk: pd.DataFrame, file: str) -> None:
+def _refuse_numbers_that_are_no_genes(chunk: pd.DataFrame, file: str) -> None:
     """Row numbers, ranks and MIM numbers would all pass for Entrez ids."""
     opening = chunk.head(30)
     if len(opening) > 2 and {share_numeric(opening["gene_a"]), share_numeric(opening["gene_b"])} == {0, 1}:
         raise InputError(
             f"{file}, line {chunk.index[0]}: a column of numbers beside one of symbols is hardly a list of gene pairs; "
             "if it is, name the two columns gene_a and gene_b."
+        )
+    triples = opening[matches(opening["gene_a"], r"^\d{1,15}$") & matches(opening["weight"], r"^\d+$")]
+    counts_rows = (np.diff(triples["gene_a"].to_numpy(dtype=int)) == 1).all()
+    if len(triples) > 2 and (counts_rows or (triples["gene_b"] == "1").all()):
+        raise InputError(
+            f"{file}, line {triples.index[0]}: it is not clear which two of these numbers are the genes; "
+            "name those columns gene_a and gene_b."
         )
 
 

@@ -21,9 +21,23 @@ class Layout:
     row: str = ""
     positions: Mapping[str, int] = field(default_factory=dict)
     file_name: str = ""  # a pattern, for files whose rows alone say too little
+    marks: tuple[str, ...] = ()  # headers that give a publisher's file away, even if it lacks a required column
 
     def locate(self, header: list[str]) -> dict[str, int] | None:
         """The position of each of our columns in a normalised header, or None if it is not this layout's."""
+        found = self._find(header)
+        return None if self._missing(found) else found
+
+    def lacks(self, header: list[str]) -> str | None:
+        """The required column that a header is without, though it bears this layout's marks."""
+        is_marked = bool(self.marks) and set(self.marks) <= set(header)
+        return self._missing(self._find(header)) if is_marked else None
+
+    def _missing(self, found: Mapping[str, int]) -> str | None:
+        choices = (choice.split(" ") for choice in self.required)
+        return next((columns[0] for columns in choices if not any(column in found for column in columns)), None)
+
+    def _find(self, header: list[str]) -> dict[str, int]:
         found: dict[str, int] = {}
         for column, patterns in self.columns.items():
             hits = (
@@ -34,8 +48,7 @@ class Layout:
             )
             if (position := next(hits, None)) is not None:
                 found[column] = position
-        complete = all(any(column in found for column in choice.split(" ")) for choice in self.required)
-        return found if complete else None
+        return found
 
 
 def _with_ends(columns: Mapping[str, str], side: str, endings: str) -> dict[str, str]:
@@ -56,9 +69,13 @@ GENE = {
     "uniprot": "uniprot(kb)?(id|ids|accession)?",
 }
 ANY_GENE = " ".join(GENE)
-PHENOTYPE = "(disease|phenotype|disorder)?(o?mim)(id|number|no)? (disease|phenotype|disorder)(id|curie) orpha(code|id)?"
+# A bare `mim` or `omim_id` beside a column that names the disease is the gene's number.
+PHENOTYPE = "(disease|phenotype|disorder)(o?mim(id|number|no)?|id|curie) o?mim(id|number|no)? orpha(code|id)?"
 PHENOTYPE_OR_NAME = f"{PHENOTYPE} disease|phenotype|disorder"
 WEIGHT = "weights? (combined)?score confidence similarity|sim lls value"
+TAXON = "tax(on)?id"
+FOLD_CHANGE = "(avg)?log2?(fc|foldchange)"
+ADJUSTED_P_VALUE = "adjp(val|value)? padj(ust|usted)? pvaladj fdr qval(ue)?"
 NODE = "(node|interactor|partner|id|name)"
 GENE_PAIR = {
     **_with_ends(GENE, "a", "a|1"),
@@ -69,13 +86,13 @@ GENE_PAIR = {
 STRING_CHANNELS = {
     name + suffix: pattern + suffix.strip("_")
     for name, pattern in {
-        "neighborhood": "neighborhood",
-        "fusion": "fusion",
-        "cooccurrence": "cooccurr?ence",
+        "neighborhood": "neighborhood(onchromosome)?",
+        "fusion": "(gene)?fusion",
+        "cooccurrence": "(phylogenetic)?cooccurr?ence",
         "coexpression": "coexpression",
-        "experiments": "experiment(s|al)",
-        "database": "database",
-        "textmining": "textmining",
+        "experiments": "experiment(s|al|allydeterminedinteraction)",
+        "database": "database(annotated)?",
+        "textmining": "(automated)?textmining",
     }.items()
     for suffix in ("", "_transferred")
 }
@@ -134,6 +151,7 @@ GENE_TABLE = Layout(
         "name": "name description",
         "aliases": "alias(es)? synonyms?",
         "refseq": "refseq(id)?",
+        "taxon": TAXON,
         "location": "chr(om|omosome)?",
     },
     required=("entrez hprd hgnc ensembl gene", "symbol name gene"),
@@ -265,6 +283,7 @@ BIOGRID = Layout(
         "system": "experimentalsystemtype",
     },
     ("entrez_a", "entrez_b", "taxon_a", "taxon_b", "system"),
+    marks=("biogridinteractionid",),
 )
 MITAB = Layout(
     "PSI-MITAB",
@@ -277,7 +296,7 @@ HPRD = Layout(
     "HPRD's binary interactions",
     ("interactions",),
     "HPRD",
-    row=rf"{_CELL}\t\d{{1,5}}\t{_CELL}\t{_CELL}\t\d{{1,5}}\t{_CELL}\t(in vi|yeast){_CELL}{_REST}",
+    row=rf"{_CELL}\t\d{{1,5}}\t{_CELL}\t{_CELL}\t\d{{1,5}}\t({_CELL}\t(in vi|yeast)|[NX]P_\d){_CELL}{_REST}",
     positions={"symbol_a": 0, "hprd_a": 1, "symbol_b": 3, "hprd_b": 4},
 )
 EDGE_TABLE = Layout(
@@ -361,6 +380,7 @@ GENEMAP2 = Layout(
         "entries": "phenotypes",
     },
     ("omim", "entries", "entrez symbol"),
+    marks=("mimnumber", "cytolocation"),
 )
 MIM2GENE_MEDGEN = Layout(
     "NCBI's mim2gene_medgen",
@@ -368,6 +388,7 @@ MIM2GENE_MEDGEN = Layout(
     "OMIM",
     {"key": "mimnumber", "entrez": "geneid", "type": "type", "medgen": "medgencui", "comment": "comment"},
     ("key", "entrez", "type", "medgen"),
+    marks=("mimnumber", "medgencui"),
 )
 GENCC = Layout(
     "GenCC's submissions",
@@ -382,6 +403,7 @@ GENCC = Layout(
         "classification": "classificationtitle",
     },
     ("hgnc", "mondo", "phenotype", "classification"),
+    marks=("diseaseoriginalcurie",),
 )
 CIPHER_ASSOCIATIONS = Layout(
     "CIPHER's associations", ("associations",), "CIPHER", row=r"\d+(\t\d+)+", file_name="inner_phenotype_gene"
@@ -433,7 +455,13 @@ GENE2GO = Layout(
 FUNCTION_TABLE = Layout(
     "a table of functions",
     ("functions",),
-    columns={**GENE, "function": "(go|function|pathway|term)(id)?", "name": "(go|function|pathway|term)?name"},
+    columns={
+        **GENE,
+        "function": "(go|function|pathway|term)(id)?",
+        "name": "(go|function|pathway|term)?name",
+        "qualifier": "qualifier",
+        "taxon": TAXON,
+    },
     required=(ANY_GENE, "function"),
 )
 
@@ -472,8 +500,8 @@ EXPRESSION = Layout(
         **GENE,
         "row_name": "(x|id|row|rownames?|unnamed0|probe(id)?|feature(id)?)?",
         "statistic": "t stat(istic)? z",
-        "fold_change": "(avg)?log2?(fc|foldchange)",
-        "adjusted": "adjp(val|value)? padj(ust|usted)? pvaladj fdr qval(ue)?",
+        "fold_change": FOLD_CHANGE,
+        "adjusted": ADJUSTED_P_VALUE,
         "set": "cluster",
         "p_value": "pval(ue)?",
     },
@@ -485,7 +513,8 @@ GENE_SET_TABLE = Layout(
     columns={
         **GENE,
         "set": "(gene)?set(name|id)? (cluster|module|signature|list|query|trait)(name|id)?",
-        "weight": f"{WEIGHT} t stat(istic)?",
+        "weight": f"{WEIGHT} t stat(istic)? {FOLD_CHANGE}",
+        "p_value": f"{ADJUSTED_P_VALUE} pval(ue)?",
     },
     required=(ANY_GENE,),
 )

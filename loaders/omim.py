@@ -23,7 +23,7 @@ def from_entries(cells: pd.DataFrame, report: Report, genes: GeneIndex) -> pd.Da
     rows = report.skip(rows, rows["phenotype"] == "", "no phenotype number")
     rows = report.skip(rows, rows["key"] != MOLECULAR_BASIS_KNOWN, "the mapping key is not 3")
     if "symbols" in rows:
-        rows = rows.assign(symbol=_symbols_of_unnumbered(rows, genes))
+        rows = _with_symbols(rows, report, genes)
     names = by_value(rows["name"], lambda name: name.lstrip("?{[ ").rstrip("}], "))
     return rows.assign(kind=by_value(rows["name"], _kind_of_marks), name=names)
 
@@ -56,15 +56,23 @@ def _entry_parts(entry: str) -> tuple[str, str, str]:
     return name, "", keys[-1][1]
 
 
-def _symbols_of_unnumbered(rows: pd.DataFrame, genes: GeneIndex) -> "pd.Series[str]":
-    """A row's first symbol, for when its MIM number finds no gene. A gene with another MIM number is another gene."""
+def _with_symbols(rows: pd.DataFrame, report: Report, genes: GeneIndex) -> pd.DataFrame:
+    """Add a row's first symbol, for when its MIM number finds no gene. A gene with another MIM number is another gene.
+
+    Where most of the graph's genes have their MIM number, the number alone decides.
+    """
+    numbered = ["OMIM:" in (xrefs or "") for xrefs in genes.genes["xrefs"]]
+    if 2 * sum(numbered) > len(numbered):
+        return rows
+    if not any(numbered):
+        report.note("genes are matched by symbol, which misses renamed ones: load OMIM's mim2gene as mappings first")
 
     def first_symbol(listed: str) -> str:
         symbol = listed.split(",")[0].strip()
         found = genes.resolve(symbol).id
-        return "" if found and "OMIM:" in (genes.genes["xrefs"][genes.position[found]] or "") else symbol
+        return "" if found and numbered[genes.position[found]] else symbol
 
-    return by_value(rows["symbols"], first_symbol)
+    return rows.assign(symbol=by_value(rows["symbols"], first_symbol))
 
 
 def _kind_of_marks(name: str) -> str:

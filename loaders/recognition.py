@@ -67,6 +67,7 @@ class Opening:
         published = self._first(layout for layout in LAYOUTS if layout.publisher)
         if published:
             return self._of_kind(published, kind)
+        self._refuse_incomplete(kind)
         plain = [layout for layout in LAYOUTS if not layout.publisher]
         headed = self._first(layout for layout in plain if layout.columns and kind in layout.kinds)
         foreign = self._first(layout for layout in plain if layout.columns and kind not in layout.kinds)
@@ -87,6 +88,16 @@ class Opening:
         if not is_certain and len(self._rows) > 1 and (telling := self._first(TELLING_ROWS)):
             return self._of_kind(telling, kind)
         return own
+
+    def _refuse_incomplete(self, kind: str) -> None:
+        """Read as a plain table, such a file would give genes' MIM numbers as diseases, or row ids as genes."""
+        for layout in LAYOUTS:
+            for number, _, header in self._headers if layout.kinds[:1] == (kind,) else ():
+                if missing := layout.lacks(header):
+                    raise InputError(
+                        f"{self.file}, line {number + 1}: this looks like {layout.name} without its column of "
+                        f"{missing}; give the file as it was published."
+                    )
 
     def _of_kind(self, shape: Shape, kind: str) -> Shape:
         if kind not in shape.layout.kinds:

@@ -58,11 +58,11 @@ class Report:
     def note_title(self, line: int, text: str) -> None:
         self.note(f"line {line} is read as a title or a remark: {text[:60]!r}")
 
-    def excuse_unknown_genes(self) -> None:
-        """For a file that covers the genome, of which the graph may hold a small part."""
-        if absent := self.lost.pop("unknown gene", 0):
-            self.skipped["the gene is not in the graph"] = absent
-            del self.examples["unknown gene"]
+    def excuse_unknown(self, what: str) -> None:
+        """For a file that covers all genes or phenotypes, of which the graph may hold a small part."""
+        if absent := self.lost.pop(f"unknown {what}", 0):
+            self.skipped[f"the {what} is not in the graph"] = absent
+            del self.examples[f"unknown {what}"]
 
     def check(self) -> None:
         """Refuse a file that gives nothing, or that would lose most of its wanted rows."""

@@ -1,5 +1,7 @@
 """Phenotype similarity: pair lists, SIF and MimMiner's matrix."""
 
+import re
+
 import numpy as np
 import pandas as pd
 
@@ -58,6 +60,9 @@ def _matrix_pairs(table: Table, min_score: float | None) -> pd.DataFrame:
         pieces.append(pd.DataFrame({"a": row, "b": kept, "weight": weights}, index=[line] * len(kept)))
     if len(ids) != width:
         raise InputError(f"{file} has {len(ids)} rows of {width} similarities: it is cut short, or no square matrix.")
+    header = re.findall(r"\d{6}", table.preamble.rstrip().rpartition("\n")[2])
+    if len(header) == width and header != re.findall(r"\d{6}", " ".join(ids)):
+        raise InputError(f"{file}: the matrix must have its columns in the order of its rows.")
     pairs, names = pd.concat(pieces), np.array(ids, dtype=object)
     table.report.rows = width * width
     table.report.skipped["a matrix cell of distant phenotypes, or of the diagonal"] = width * width - len(pairs)

@@ -60,6 +60,8 @@ def test_an_ambiguous_gene_names_its_choices(given, choices):
         ("gene\tlogFC\tFDR\nAAA1\t−2\t<0.001\nBBB2\t1\t0.2", {A: 2}, []),
         ('"logFC" "adj.P.Val"\n"AAA1" 2 0.01\n"BBB2" -3 0.01', {A: 2, B: 3}, []),
         ("NOSUCH1", {}, ["NOSUCH1"]),
+        ("Gene\tlogFC\nAAA1\t2.5\nBBB2\t-1", {A: 2.5, B: 1}, []),
+        ("AAA1\t1.5\nBBB2\tabout 2\nCCC3\t0.5", {A: 1.5, C: 0.5}, []),
     ],
 )
 def test_gene_list(text, weights, unknown):
@@ -71,7 +73,13 @@ def test_gene_list(text, weights, unknown):
 @pytest.mark.parametrize("header", ["", "gene\tweight\n"])
 @pytest.mark.parametrize(
     ("weight", "expected", "note"),
-    [("NaN", {}, "no number"), ("inf", {}, "no number"), ("0", {}, "is 0"), ("-2", {A: 2}, "negative")],
+    [
+        ("NaN", {}, "no number"),
+        ("#DIV/0!", {}, "no number"),
+        ("inf", {}, "no number"),
+        ("0", {}, "is 0"),
+        ("-2", {A: 2}, "negative"),
+    ],
 )
 def test_an_odd_weight_follows_a_stated_rule(header, weight, expected, note):
     (found,), notes = read_gene_sets(source(f"{header}AAA1\t{weight}\nBBB2\t0.5\n"), GENES)
@@ -87,6 +95,9 @@ def test_an_odd_weight_follows_a_stated_rule(header, weight, expected, note):
         ("999\n9,001\n", "line 2: '9,001' may be one Entrez id or two"),
         ("AAA1\t2\nBBB2\nCCC3\n", "weights or Entrez ids"),
         (",logFC,FDR\n1,2.5,0.01\n2,1.5,0.01\n", "only numbered"),
+        ("gene_id,symbol\n1,AAA1\n2,BBB2\n", "line 2: Entrez id 1 is FIRST, not AAA1"),
+        ("##fileformat=VCFv4.2\n#CHROM\tPOS\tID\n1\t9001\t.\n2\t9002\t.\n", "VCF"),
+        ("gene,weight\n,1.5\n", "no gene is named"),
         ("gene,logFC,FDR\nAAA1,2.5,0.9\n", "not significant"),
         ("gene,hpo_terms\nAAA1,HP:9000001\n", "table of patients"),
         ("".join(f"rs{number}\n" for number in range(200)), "hardly any"),
@@ -95,6 +106,13 @@ def test_an_odd_weight_follows_a_stated_rule(header, weight, expected, note):
 def test_a_doubtful_gene_list_is_refused(text, reason):
     with pytest.raises(InputError, match=reason):
         values("gene sets", text)
+
+
+def test_a_plain_tables_p_values_count_only_with_a_cutoff():
+    text = "gene,p_value\nAAA1,0.001\nBBB2,0.9\n"
+    (found,), notes = read_gene_sets(source(text), GENES)
+    assert found.weights == {A: 1, B: 1} and "--cutoff" in notes[0]
+    assert values("gene sets", text, cutoff=0.05) == [{A: 1}]
 
 
 def test_too_many_genes_are_refused(monkeypatch):

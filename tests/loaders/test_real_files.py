@@ -60,3 +60,16 @@ def test_cipher_files_hold_the_papers_networks():
     assert len(plain) == 34_364 and plain.equals(original)
     pairs = read_associations(Source(papers / "original/inner_phenotype_gene_relation.txt"), genes, phenotypes)
     assert len(pairs.frame) == 1428
+
+
+@pytest.mark.parametrize(("mapped", "missing", "extra"), [(True, 0, 0), (False, 128, 12)])
+def test_morbidmap_over_the_papers_networks(empty, mapped, missing, extra):
+    papers = DATA / "papers-2011"
+    empty.load_genes(papers / "genes.tsv")
+    empty.load_phenotypes(papers / "diseases.tsv")
+    if mapped:
+        empty.load_mappings(DATA / "omim/mim2gene-2016-02-24.txt")
+    empty.load_associations(DATA / "omim/morbidmap-2010.txt", "2010")
+    rows = empty.query("MATCH (g)-[:ASSOCIATED_WITH]->(p) RETURN substring(p.id, 5) + '\t' + g.hprd AS pair")
+    found, expected = set(rows["pair"]), set((papers / "associations-2010.tsv").read_text().splitlines()[1:])
+    assert (len(expected - found), len(found - expected)) == (missing, extra)

@@ -6,9 +6,12 @@ from itertools import permutations
 
 import pytest
 
+from loaders.associations import read_associations
+from loaders.gene_index import GeneIndex
 from loaders.kinds import UNSCORED_KINDS
+from loaders.phenotype_index import PhenotypeIndex
 from loaders.report import InputError
-from tests.loaders.readers import A, B, C, D, X, Y, parse, values
+from tests.loaders.readers import GENES, PHENOTYPES, A, B, C, D, X, Y, parse, source, values
 from tests.loaders.samples import SAMPLES, T1, proteins
 
 
@@ -77,9 +80,79 @@ def test_a_load_that_loses_most_rows_is_refused():
         values("interactions", "AAA1\tBBB2\nAAA1\tNOSUCH1\nAAA1\tNOSUCH2\n")
 
 
-def test_row_numbers_are_no_interactors():
-    with pytest.raises(InputError, match="line 1: a column of numbers"):
-        values("interactions", "1,AAA1,BBB2\n2,AAA1,CCC3\n3,BBB2,CCC3\n")
+@pytest.mark.parametrize(
+    ("kind", "text", "reason"),
+    [
+        ("interactions", "1,AAA1,BBB2\n2,AAA1,CCC3\n3,BBB2,CCC3\n", "line 1: a column of numbers"),
+        ("interactions", "0,9001,9002\n1,9001,9003\n2,9002,9003\n", "which two of these numbers"),
+        ("interactions", "9001 1 9002\n9001 1 9003\n9002 1 9003\n", "which two of these numbers"),
+        ("associations", f"gene_id,symbol,mim\n1,AAA1,{X}\n2,BBB2,{Y}\n", "line 2: Entrez id 1 is FIRST, not AAA1"),
+        ("associations", "symbol,omim_id\nAAA1,900101\nBBB2,900102\n", "line 2: '900101' is the gene's own"),
+        ("similarity", ",900202,900201\n900201,0.5,1\n900202,1,0.5\n", "in the order of its rows"),
+    ],
+)
+def test_numbers_that_mean_something_else_are_refused(kind, text, reason):
+    with pytest.raises(InputError, match=reason):
+        values(kind, text)
+
+
+@pytest.mark.parametrize(
+    ("name", "column", "missing"),
+    [
+        ("biogrid.tab3.txt", "Experimental System Type", "system"),
+        ("genemap2.txt", "Phenotypes", "entries"),
+        ("gencc.tsv", "classification_title", "classification"),
+        ("mim2gene_medgen.txt", "type", "type"),
+    ],
+)
+def test_a_published_file_without_a_needed_column_is_refused(name, column, missing):
+    kind, text, _ = SAMPLES[name]
+    with pytest.raises(InputError, match=f"without its column of {missing}"):
+        values(kind, text.replace(column, "Other", 1).replace("Chromosome", "Cyto Location"))
+
+
+@pytest.mark.parametrize(
+    ("kind", "text", "expected"),
+    [
+        ("associations", "symbol,omim_id,disease_id\nAAA1,900101,900201\n", [(A, X, "unspecified", 1)]),
+        ("associations", "symbol,MIM Number,Phenotype MIM\nAAA1,900101,900201\n", [(A, X, "unspecified", 1)]),
+        ("genes", "tax_id,GeneID,Symbol\n9606,9001,AAA1\n10090,9002,Bbb2\n", [(A, "AAA1")]),
+        ("functions", "gene,go_id,qualifier\nAAA1,GO:9000001,NOT\nBBB2,GO:9000001,\n", [(B, "GO:9000001")]),
+        ("interactions", "AAA1\t09001\tNP_1.1\tBBB2\t09002\tNP_2.1\n", [(A, B, 1)]),
+    ],
+)
+def test_the_right_columns_decide(kind, text, expected):
+    assert values(kind, text) == expected
+
+
+def test_channels_of_a_table_from_strings_website():
+    text = "#node1\tnode2\tdatabase_annotated\tautomated_textmining\tcombined_score\nAAA1\tBBB2\t0.5\t0.8\t0.9\n"
+    assert values("interactions", text, channels=["database"], min_score=400) == [(A, B, 0.5)]
+
+
+def test_a_publishers_file_may_reach_far_beyond_the_users_own_tables():
+    text = (
+        "Toe, 900201 (3)|AAA1|900101|1p\n" + "Toe, 900201 (3)|NOSUCH1|900109|1p\nEar, 900209 (3)|AAA1|900101|1p\n" * 2
+    )
+    indexes = GeneIndex(GENES.genes, closed=True), PhenotypeIndex(PHENOTYPES.phenotypes, closed=True)
+    report = read_associations(source(text), *indexes).report
+    assert report.kept == 1
+    assert report.skipped == {"the gene is not in the graph": 2, "the phenotype is not in the graph": 2}
+
+
+@pytest.mark.parametrize(
+    ("numbers", "found", "noted"), [(("", "", ""), [A, C], True), (("900101", "900102", ""), [A], False)]
+)
+def test_morbidmap_goes_by_symbol_only_where_the_graph_lacks_mim_numbers(numbers, found, noted):
+    genes = GeneIndex(
+        {name: cells[:3] for name, cells in GENES.genes.items()}
+        | {"xrefs": [number and f"OMIM:{number}" for number in numbers]}
+    )
+    parsed = read_associations(
+        source("Toe, 900201 (3)|AAA1|900101|1p\nToe, 900201 (3)|CCC3|900103|1p\n"), genes, PHENOTYPES
+    )
+    assert parsed.frame["gene"].tolist() == found
+    assert ("mim2gene" in "".join(parsed.report.notes)) == noted
 
 
 def test_an_unknown_layout_is_refused():
