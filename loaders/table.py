@@ -25,6 +25,7 @@ EXPECTED = {
     "associations": "a gene column (entrez_id, symbol…) and a phenotype column (mim, disease_id…)",
     "annotations": "HPO's phenotype.hpoa, or the columns disease_id and hpo_id",
     "functions": "GAF, gene2go, GMT, or the columns gene and function",
+    "profiles": "GTEx's median expression, gnomAD's constraint, or MGI's HMD_HumanPhenotype",
     "cases": "the columns case_id, causal_entrez and hpo_terms",
 }
 
@@ -37,6 +38,7 @@ class Table:
         self.layout = shape.layout
         self.report = Report(source.name, shape.layout.name, notes=sorted(source.notes))
         self.preamble = "\n".join(opening.lines[: shape.start])
+        self.separator = shape.separator
         self._shape = shape
         self._blocks = blocks
         for number in opening.titles(shape):
