@@ -1,7 +1,6 @@
-"""Neo4j serves only what is inside Browser's own jar, so each home has a copy with our style and guide in it."""
+"""Neo4j serves Browser from one place on its class path, so each home has a copy with our style and guide in it."""
 
 import shutil
-import textwrap
 import zipfile
 from pathlib import Path
 
@@ -10,13 +9,14 @@ from kg.server.jars import neo4j_folder
 
 
 def install_browser(folder: Path) -> None:
-    jar = folder / "browser.jar"
-    shutil.copyfile(next((neo4j_folder() / "browser").glob("*.jar")), jar)
-    with zipfile.ZipFile(jar, "a") as archive:
-        for name, text in browser_files().items():
-            archive.writestr(f"browser/genekg/{name}", text)
-    # Java spells an accent in a class path's address otherwise than Jetty, which then refuses to serve the jar.
-    # An address in a manifest is taken as it is written.
-    address = "\n ".join(textwrap.wrap(jar.as_uri(), 58, break_on_hyphens=False))
-    with zipfile.ZipFile(folder / "lib/browser.jar", "w") as link:
-        link.writestr("META-INF/MANIFEST.MF", f"Manifest-Version: 1.0\nClass-Path: {address}\n")
+    """Unpacked, because Jetty takes the files of a jar whose path has an accent for aliases, and refuses them."""
+    jar = next((neo4j_folder() / "browser").glob("*.jar"))
+    unpacked = folder / f"{jar.stem}.unpacked"
+    if not unpacked.exists():
+        shutil.rmtree(folder, ignore_errors=True)
+        with zipfile.ZipFile(jar) as archive:
+            archive.extractall(folder, [name for name in archive.namelist() if name.startswith("browser/")])
+        (folder / "browser/genekg").mkdir()
+        unpacked.touch()
+    for name, text in browser_files().items():
+        (folder / "browser/genekg" / name).write_text(text, encoding="utf-8")

@@ -1,5 +1,7 @@
 """Download Neo4j's jars, each checked against its pinned checksum."""
 
+import errno
+import os
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -17,16 +19,17 @@ BROWSER_ARTIFACT = "neo4j-browser"
 def neo4j_folder() -> Path:
     """A folder with the server's jars in `lib` and Browser's in `browser`, downloaded on first use."""
     folder = downloads_folder() / f"neo4j-{NEO4J_VERSION}"
+    lines = Path(__file__).with_name("jars.txt").read_text().splitlines()
+    pins = [line.split() for line in lines if not line.startswith("#")]
     with FileLock(f"{folder}.lock"):
-        if not folder.exists():
+        if len(list(folder.glob("*/*.jar"))) < len(pins):  # a system may clean single files out of its cache folder
+            shutil.rmtree(folder, ignore_errors=True)
             with step(f"Downloading Neo4j {NEO4J_VERSION} Community (150 MB, once)"):
-                _download(folder)
+                _download(folder, pins)
     return folder
 
 
-def _download(folder: Path) -> None:
-    lines = Path(__file__).with_name("jars.txt").read_text().splitlines()
-    pins = [line.split() for line in lines if not line.startswith("#")]
+def _download(folder: Path, pins: list[list[str]]) -> None:
     partial = folder.with_name(f"{folder.name}.part")
     with ThreadPoolExecutor(8) as pool:
         fetched = pool.map(lambda pin: _fetch(pin[0], pin[1], partial / "repository"), pins)
@@ -43,13 +46,18 @@ def _fetch(checksum: str, coordinates: str, repository: Path) -> Path:
     from jgo.maven import MavenContext
 
     group, name, version, *classifier = coordinates.split(":")
-    component = MavenContext(repo_cache=repository, timeout=60).project(group, name).at_version(version)
-    artifact = component.artifact(classifier="".join(classifier))
+    mirror = os.environ.get("KG_MAVEN_MIRROR", "").rstrip("/")
+    maven = MavenContext(repo_cache=repository, remote_repos={"mirror": mirror} if mirror else None, timeout=60)
+    artifact = maven.project(group, name).at_version(version).artifact(classifier="".join(classifier))
     problem = "its checksum is wrong"
     for _ in range(3):
         try:
             jar = Path(artifact.resolve())
         except (OSError, RuntimeError) as error:
+            if getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT):
+                raise ServerError(
+                    f"The disk of {downloads_folder()} is full: make room, or set KG_DOWNLOADS."
+                ) from error
             problem = type(error).__name__
             continue
         if sha256(jar) == checksum:

@@ -17,6 +17,7 @@ import psutil
 from kg.errors import ServerError
 from kg.home import replacing
 from kg.progress import step
+from kg.server.processes import end, find_java_process, has_ended, is_java_with
 from kg.server.settings import HEAP, local_settings
 
 USERNAME = "neo4j"
@@ -26,8 +27,9 @@ JVM_OPTIONS = (
     "-XX:+ExitOnOutOfMemoryError",
     *(f"--add-opens=java.base/{package}=ALL-UNNAMED" for package in ("java.nio", "java.io", "sun.nio.ch")),
 )
+BROWSER_FOLDER = "static"
 START_SECONDS = 300
-STOP_SECONDS = 120
+MIN_FREE_BYTES = 16 * 2**20
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,7 @@ class Record:
     bolt_port: int = 0
     http_port: int = 0
     pid: int = 0  # set once the server answers
+    wanted: bool = False  # from a launch until a stop is asked for
 
 
 class LocalServer:
@@ -45,6 +48,12 @@ class LocalServer:
         self.folder = home / "neo4j"
         self.data = self.folder / "data"
         self.restored_data = self.folder / "data.restored"
+        self.scratch = self.folder / "scratch"
+        self._admin_arguments = self.folder / "admin.args"
+
+    @property
+    def pid(self) -> int:
+        return self._record().pid
 
     @property
     def bolt(self) -> str:
@@ -77,62 +86,66 @@ class LocalServer:
 
     def start(self) -> None:
         """Return once the server answers, starting it if need be."""
-        if self._is_server(self._record().pid):
+        if is_java_with(self.pid, self._home_argument()):
             return
         with self.locked():
-            if self._is_server(self._record().pid):
+            if is_java_with(self.pid, self._home_argument()):
                 return
             with step("Starting Neo4j"):
+                if not self._record().wanted:  # a stop was killed halfway, or the record with the ports is lost
+                    self.stop()
                 for _ in range(3):
                     if self._answers(self._process() or self._launch()):
                         return
                     if "already in use" not in self._output():  # else a port was taken meanwhile: pick again
                         break
-        cause = "the disk is full" if "No space left" in self._output() else "it exited"
-        raise ServerError(f"Neo4j did not start ({cause}): see {self.folder / 'console.log'}.")
+        raise ServerError(f"Neo4j did not start: see {self.folder / 'console.log'}.")
 
     def stop(self) -> None:
         with self.locked():
             process = self._process()
             if process is None:
                 return
-            self._write(replace(self._record(), pid=0))
-            with suppress(psutil.NoSuchProcess):
-                process.terminate()
-                deadline = time.monotonic() + STOP_SECONDS
-                while not _has_ended(process):
-                    if time.monotonic() > deadline:
-                        process.kill()  # safe: Neo4j replays its transaction log at the next start
-                    time.sleep(0.05)
+            with suppress(OSError):  # a full disk must not keep the server from stopping
+                self._write(replace(self._record(), pid=0, wanted=False))
+            end(process, at_once=self.is_disk_full())
+
+    def is_disk_full(self) -> bool:
+        """Neo4j then neither starts nor stops, but retries its writes for minutes."""
+        return shutil.disk_usage(self.home).free < MIN_FREE_BYTES
 
     def admin(self, *arguments: str, failure: str) -> None:
         """Run neo4j-admin. Its arguments go through a private file, which keeps a password out of `ps`."""
         words = ("org.neo4j.cli.AdminTool", *arguments)
-        with replacing(self.folder / "admin.args") as file:
+        with replacing(self._admin_arguments) as file:
             file.write_text("\n".join(json.dumps(word, ensure_ascii=False) for word in words), encoding="utf-8")
         try:
-            result = subprocess.run(
-                [*self._java(), "@admin.args"], cwd=self.folder, env=self._environment(), capture_output=True
-            )
+            command = [*self._java(), f"@{self._admin_arguments}"]
+            result = subprocess.run(command, cwd=self.folder, env=self._environment(), capture_output=True)
         finally:
-            (self.folder / "admin.args").unlink()
+            self._admin_arguments.unlink()
         if result.returncode:
             lines = (result.stderr or result.stdout).decode(errors="replace").strip().splitlines()
             reasons = [line for line in lines if "--verbose" not in line] or ["no reason given"]
             raise ServerError(f"{failure} ({reasons[-1].strip()[:200]}).")
 
-    def prepare(self) -> Record:
+    def clear_scratch(self) -> None:
+        """neo4j-admin outlives a killed command, and goes on writing or keeps the database locked."""
+        if leftover := find_java_process(f"@{self._admin_arguments}"):
+            end(leftover, at_once=True)
+        shutil.rmtree(self.scratch, ignore_errors=True)
+
+    def prepare(self) -> None:
         """Lay out the folder and its configuration, on ports that are free now."""
-        for name in ("conf", "web", "lib"):
+        for name in ("conf", "web"):
             (self.folder / name).mkdir(parents=True, exist_ok=True)
         self.folder.chmod(0o700)
         last = self._record()
-        record = Record(*_free_ports(last.bolt_port, last.http_port))
-        settings = local_settings(record.bolt_port, record.http_port)
+        bolt_port, http_port = _free_ports(last.bolt_port, last.http_port)
+        settings = local_settings(bolt_port, http_port)
         (self.folder / "conf/neo4j.conf").write_text("".join(f"{key}={value}\n" for key, value in settings.items()))
-        self._write(record)
+        self._write(Record(bolt_port, http_port, wanted=True))
         self.adopt_restored_data()
-        return record
 
     def adopt_restored_data(self) -> None:
         """Finish a restore. Its one decisive step was to name the new folder, so a killed one ends here too."""
@@ -144,8 +157,9 @@ class LocalServer:
     def _launch(self) -> psutil.Process:
         from kg.server.browser import install_browser
 
+        self.clear_scratch()
         self.prepare()
-        install_browser(self.folder)
+        install_browser(self.folder / BROWSER_FOLDER)
         initialised = self.data / "password-set"
         if not initialised.exists():
             (self.data / "dbms/auth.ini").unlink(missing_ok=True)
@@ -165,25 +179,23 @@ class LocalServer:
 
     def _answers(self, process: psutil.Process) -> bool:
         deadline = time.monotonic() + START_SECONDS
-        while not _has_ended(process):
+        while not has_ended(process):
             if "Started." in self._output():
                 self._write(replace(self._record(), pid=process.pid))
-                return "Stopping..." not in self._output() or self._restart_after_stop()
+                return True
+            if self.is_disk_full():
+                self.stop()
+                raise ServerError(f"The disk of {self.home} is full: make room, and run the command again.")
             if time.monotonic() > deadline:
                 raise ServerError(f"Neo4j is taking too long to start: see {self.folder / 'console.log'}.")
             time.sleep(0.05)
         return False
 
-    def _restart_after_stop(self) -> bool:
-        """A killed `kg db stop` left the server on its way down."""
-        self.stop()
-        return self._answers(self._launch())
-
     def _java(self) -> list[str]:
         from kg.server.jars import neo4j_folder
         from kg.server.java import find_java
 
-        classpath = os.pathsep.join(str(folder / "lib/*") for folder in (neo4j_folder(), self.folder))
+        classpath = os.pathsep.join((str(neo4j_folder() / "lib/*"), BROWSER_FOLDER))
         return [find_java(), f"-Xmx{os.environ.get('KG_HEAP', HEAP)}", *JVM_OPTIONS, "-cp", classpath]
 
     def _environment(self) -> dict[str, str]:
@@ -197,17 +209,9 @@ class LocalServer:
     def _home_argument(self) -> str:
         return f"--home-dir={self.folder}"
 
-    def _is_server(self, pid: int) -> bool:
-        """Process ids are reused, so only the command line tells that this one is ours."""
-        try:
-            return pid > 0 and {ENTRY_POINT, self._home_argument()} <= set(psutil.Process(pid).cmdline())
-        except psutil.Error:
-            return False
-
     def _process(self) -> psutil.Process | None:
         # A command that was killed while starting the server recorded no pid.
-        pid = next(filter(self._is_server, (self._record().pid, *psutil.pids())), None)
-        return psutil.Process(pid) if pid else None
+        return find_java_process(self._home_argument())
 
     def _record(self) -> Record:
         try:
@@ -218,13 +222,6 @@ class LocalServer:
     def _write(self, record: Record) -> None:
         with replacing(self.home / "server.json") as file:
             file.write_text(json.dumps(asdict(record)))
-
-
-def _has_ended(process: psutil.Process) -> bool:
-    try:
-        return process.status() == psutil.STATUS_ZOMBIE and process.num_threads() <= 1
-    except psutil.NoSuchProcess:
-        return True
 
 
 def _free_ports(*preferred: int) -> list[int]:

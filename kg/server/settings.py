@@ -40,6 +40,8 @@ def local_settings(bolt_port: int, http_port: int) -> dict[str, str]:
     return {
         **SAFE_DEFAULTS,
         **browser_settings(bolt_port, http_port, f"http://localhost:{http_port}/browser/genekg"),
+        # A full disk leaves a torn, unconfirmed write at the log's end, and Neo4j would never open the graph again.
+        "internal.dbms.tx_log.fail_on_corrupted_log_files": "false",
         "server.default_listen_address": "127.0.0.1",
         "server.bolt.listen_address": f"127.0.0.1:{bolt_port}",
         "server.http.listen_address": f"127.0.0.1:{http_port}",

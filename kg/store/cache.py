@@ -3,7 +3,6 @@
 import json
 import os
 import time
-import zipfile
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -27,13 +26,11 @@ class Cache:
 
     def get(self, key: str, compute: Callable[[], Arrays]) -> Arrays:
         file = self.folder / f"{key}.{LAYOUT}.npz"
-        try:
+        with suppress(Exception):  # zipfile and NumPy have an error for each way in which a file can be damaged
             with file.open("rb") as stream, np.load(stream) as stored:  # the archive's checksums catch any damage
                 arrays = _decoded(dict(stored))
             os.utime(file)
             return arrays
-        except (OSError, ValueError, EOFError, KeyError, NotImplementedError, zipfile.BadZipFile):
-            pass
         if not key.startswith("graph-"):
             log.info("Preparing %s for this graph, once …", key.rpartition("-")[0])
         arrays = compute()

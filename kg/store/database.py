@@ -7,15 +7,25 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
 import neo4j
-from neo4j.exceptions import AuthError, DriverError, Neo4jError, ServiceUnavailable, SessionExpired
+from neo4j.exceptions import (
+    AuthError,
+    ClientError,
+    DriverError,
+    Neo4jError,
+    ServiceUnavailable,
+    SessionExpired,
+    TransactionError,
+)
 
 from cypher import statement
 from kg.errors import KgError, ServerError
+from kg.progress import log
 from kg.server.local import USERNAME, LocalServer
 
 T = TypeVar("T")
@@ -65,6 +75,9 @@ class Database:
         self.server, self.remote = server, remote
         self._lock = threading.Lock()
         self._connected: tuple[Address, neo4j.Driver] | None = None
+        self._one_writer = threading.Lock()
+        self._write_lock: neo4j.Transaction | None = None
+        self._confirming = threading.Lock()
 
     def connect(self) -> Address:
         """Make sure that there is a server to talk to. Each operation starts with this, as one may have stopped."""
@@ -109,6 +122,29 @@ class Database:
         with self.session(bookmarks=after) as session:
             return list(session.run(statement(name, **(words or {})), parameters))
 
+    @contextmanager
+    def write_lock(self) -> Iterator[None]:
+        """Be the only writer. The lock is an open transaction, so it holds across machines and dies with its owner."""
+        if self.open_transactions("lock"):
+            log.info("Waiting for another command to finish writing …")
+        with self._one_writer, self.session(writable=True) as session:
+            lock = session.begin_transaction({"genekg": "lock"}, timeout=0)
+            try:
+                if not lock.run(statement("graph.lock")).value()[0]:
+                    raise KgError("The graph's GenekgLock node was deleted: run CREATE (:GenekgLock {name: 'write'}).")
+                self._write_lock = lock
+                yield
+            finally:
+                self._write_lock = None
+                with suppress(Neo4jError, DriverError):
+                    lock.close()
+
+    def _confirm_write_lock(self) -> None:
+        """The lock also dies with the server, and another command may since have undone this one's work."""
+        with self._confirming:
+            if self._write_lock:
+                self._write_lock.run(statement("graph.lock")).consume()
+
     def write(self, work: Callable[[Transaction], T]) -> T:
         """All of `work` or none. Only a deadlock is retried: after a lost connection the write lock is gone."""
         for attempt in range(DEADLOCK_RETRIES + 1):
@@ -117,6 +153,7 @@ class Database:
                     self.session(writable=True) as session,
                     session.begin_transaction({"genekg": "write"}) as transaction,
                 ):
+                    self._confirm_write_lock()  # whoever takes it later waits for this transaction
                     return work(Transaction(transaction))
             except Neo4jError as error:
                 if "Deadlock" not in str(error.code) or attempt == DEADLOCK_RETRIES:
@@ -152,16 +189,19 @@ class Database:
             return int(session.run(statement("graph.transactions"), {"role": role, "database": name}).value()[0])
 
     def explain(self, error: Neo4jError | DriverError) -> KgError:
-        """The driver's error as a sentence for the user."""
+        """The driver's error as a sentence for the user. A local server that cannot go on is stopped."""
+        if not self.remote and self._needs_restart(error):
+            self.server.stop()
+            return ServerError(f"Neo4j could not write to {self.server.home}: make room on its disk, and try again.")
         where = f"Neo4j at {self.remote.public_uri}" if self.remote else "The local Neo4j"
         if isinstance(error, AuthError) or "AuthenticationRateLimit" in str(getattr(error, "code", "")):
             fix = (
                 "check NEO4J_USERNAME and NEO4J_PASSWORD"
                 if self.remote
-                else f"put it in {self.server.home / 'password'}"
+                else f"put the right one in {self.server.home / 'password'}"
             )
             return ServerError(f"{where} refused the password: {fix}.")
-        if isinstance(error, ServiceUnavailable | SessionExpired):
+        if isinstance(error, ServiceUnavailable | SessionExpired | TransactionError):
             fix = "check that it runs, and NEO4J_URI" if self.remote else "run the command again, which restarts it"
             return ServerError(f"{where} does not answer: {fix}.")
         if isinstance(error, DriverError):
@@ -171,9 +211,16 @@ class Database:
             return KgError("That statement would change the graph: add --write (in Python, write=True) if you mean it.")
         if "Memory" in code:
             return ServerError(f"{where} ran out of memory: give it a larger heap (KG_HEAP=4g, then `kg db stop`).")
-        if "No space left" in message or code.startswith("Neo.DatabaseError"):
+        if "ConstraintCreationFailed" in code:
+            return KgError(f"{where} holds other nodes whose ids clash, so use another database: {message[:300]}")
+        if "No space left" in message or code.startswith("Neo.DatabaseError") or "DatabaseUnavailable" in code:
             fix = "" if self.remote else ", run `kg db stop`,"
             return ServerError(
                 f"{where} failed ({message[:200]}): make sure that its disk has room{fix} and try again."
             )
         return KgError(f"Neo4j says: {message}")
+
+    def _needs_restart(self, error: Neo4jError | DriverError) -> bool:
+        """After one failed write to its disk, Neo4j refuses all work, also once there is room again."""
+        failed = "TransactionLogError" in str(getattr(error, "code", "")) or "needs to be restarted" in str(error)
+        return not isinstance(error, ClientError) and (failed or self.server.is_disk_full())

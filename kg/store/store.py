@@ -8,9 +8,7 @@ from pathlib import Path
 
 from neo4j.exceptions import ClientError, DriverError, Neo4jError
 
-from cypher import statement, statements
-from kg.errors import KgError
-from kg.progress import log
+from cypher import statements
 from kg.server.local import LocalServer
 from kg.store.cache import Cache
 from kg.store.database import Address, Database
@@ -25,6 +23,7 @@ class Store:
         self.database = Database(LocalServer(home), remote)
         self._cache = Cache(home / "cache")
         self._latest: Snapshot | None = None
+        self._latest_key: tuple[int, str] | None = None
         self._latest_lock = threading.Lock()
         self._thread = threading.local()
 
@@ -35,26 +34,22 @@ class Store:
         if state.pending and not self._is_writing and not self.database.open_transactions("lock"):
             with self.writing() as snapshot:
                 return snapshot
+        key = self.database.server.pid, state.key  # after a restore, other writes can lead to the same state's key
         with self._latest_lock:
-            if self._latest is None or self._latest.state.key != state.key:
-                self._latest = Snapshot(self.database, self._cache, state)
+            if self._latest is None or self._latest_key != key:
+                self._latest, self._latest_key = Snapshot(self.database, self._cache, state), key
             return self._latest
 
     @contextmanager
     def writing(self) -> Iterator[Snapshot]:
-        """Be the only writer. The lock is an open transaction, so it holds across machines and dies with its owner."""
+        """Be the only writer, of a graph in which nothing is half-written."""
         if self._is_writing:
             yield self.snapshot()
             return
         self.database.connect()
         if State.read(self.database).revision is None:
             self._create_schema()
-        if self.database.open_transactions("lock"):
-            log.info("Waiting for another command to finish writing …")
-        with self.database.session(writable=True) as session:
-            lock = session.begin_transaction({"genekg": "lock"}, timeout=0)
-            if not lock.run(statement("graph.lock")).value()[0]:
-                raise KgError("The graph's GenekgLock node was deleted: run CREATE (:GenekgLock {name: 'write'}).")
+        with self.database.write_lock():
             self._thread.writing = True
             try:
                 self._recover()
@@ -65,8 +60,6 @@ class Store:
                 raise
             finally:
                 self._thread.writing = False
-                with suppress(Neo4jError, DriverError):
-                    lock.close()
 
     @property
     def _is_writing(self) -> bool:
