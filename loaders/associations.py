@@ -31,9 +31,10 @@ def read_associations(source: Source, genes: GeneIndex, phenotypes: PhenotypeInd
     if publisher == "table":
         _refuse_genes_as_phenotypes(rows, genes, source.name)
     rows = phenotypes.attach(rows, report)
-    for what, is_closed in (("gene", genes.closed), ("phenotype", phenotypes.closed)):
-        if is_closed and publisher != "table":
-            report.excuse_unknown(what)
+    if publisher != "table" and genes.closed:
+        report.excuse_unknown_genes()
+    if publisher != "table" and phenotypes.closed:
+        report.excuse_unknown_phenotypes()
     genes.check_mostly_known(set(rows["id"]), source.name)
     kinds = by_value(rows["kind"], lambda kind: kind.lower() or "unspecified") if "kind" in rows else "unspecified"
     rows = rows.assign(kind=kinds)
@@ -78,10 +79,11 @@ def _rows(table: Table, genes: GeneIndex) -> pd.DataFrame:
 def _refuse_genes_as_phenotypes(rows: pd.DataFrame, genes: GeneIndex, file: str) -> None:
     """OMIM numbers its genes as it does its phenotypes."""
     is_own = by_value(rows["phenotype"], lambda text: genes.resolve(text, "OMIM").id or "") == rows["id"]
-    if is_own.sum() > max(len(rows) / 2, 1):
+    own = rows["phenotype"][is_own]
+    if len(own) > max(len(rows) / 2, 1):
         raise InputError(
-            f"{file}, line {rows.index[is_own.argmax()]}: {rows['phenotype'][is_own].iloc[0]!r} is the gene's own "
-            "number; the table needs a column of phenotypes, such as disease_id."
+            f"{file}, line {own.index[0]}: {own.iloc[0]!r} is the gene's own number; "
+            "the table needs a column of phenotypes, such as disease_id."
         )
 
 

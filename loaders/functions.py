@@ -26,7 +26,7 @@ def read_functions(source: Source, genes: GeneIndex) -> Parsed:
     rows = report.lose(rows, rows["function"] == "", "no function", rows.iloc[:, 0])
     rows = genes.attach(rows, report, may_add=False)
     if genes.closed:
-        report.excuse_unknown("gene")
+        report.excuse_unknown_genes()
     ids = by_value(rows["function"], lambda text: term_id(text) or text)
     names = by_value(rows["name"], text_or_none) if "name" in rows else None
     frame = report.without_repeats(

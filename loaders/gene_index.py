@@ -9,8 +9,8 @@ from typing import Any
 import pandas as pd
 
 from loaders.cells import BLANKS, by_value, trimmed
+from loaders.columns import GENE
 from loaders.ids import Resolution, gene_id, uniprot_id
-from loaders.layouts import GENE
 from loaders.report import InputError, Report
 
 MONTHS = ("JAN", "FEB", "MAR", "APR", "MAY", "JUN", "JUL", "AUG", "SEP", "OCT", "NOV", "DEC")

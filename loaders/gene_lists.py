@@ -13,6 +13,7 @@ from loaders.source import Source
 
 Row = tuple[int, list[str]]
 SAMPLED_ROWS = 200
+MAX_GENES_PER_QUERY = 100_000
 MAX_LIST_BYTES = 8 * 2**20
 NO_NUMBER = re.compile(r"(?i)[-+]?(inf(inity)?|nan|∞)|#[A-Z/0]+[!?]")  # the last is a spreadsheet's error
 MARKUP = re.compile(r'\s*(<[?!]?\w|(\[\s*)?\{\s*["\\]|(format|data)-version:|%PDF|##fileformat=VCF)')
@@ -34,6 +35,7 @@ def read_gene_list(source: Source, genes: GeneIndex) -> tuple[pd.DataFrame, Repo
         for end in (0, -1):
             if len(lines) > 1 and _is_prose(lines[end][1], genes):
                 report.note_title(*lines.pop(end))
+    check_size(len(lines), source.name)
     _refuse_grouped_digits(lines, source.name)
     body = "\n".join(line for _, line in lines)
     # `TP53 1,5` is a gene and a weight.
@@ -45,6 +47,11 @@ def read_gene_list(source: Source, genes: GeneIndex) -> tuple[pd.DataFrame, Repo
     if len(sample) >= 100 and 20 * sum(_is_gene(gene, genes) for _, gene, _ in sample) < len(sample):
         raise InputError(f"{source.name}, line {sample[0][0]}: hardly any of its entries is a gene of the graph.")
     return pd.DataFrame(entries, columns=["line", "gene", "weight"], dtype=object).set_index("line"), report
+
+
+def check_size(genes: int, file: str) -> None:
+    if genes > MAX_GENES_PER_QUERY:
+        raise InputError(f"{file} has more than the limit of {MAX_GENES_PER_QUERY:,} genes in a set.")
 
 
 def _refuse_grouped_digits(lines: list[tuple[int, str]], file: str) -> None:

@@ -10,13 +10,12 @@ from loaders import layouts
 from loaders.cells import BLANKS, by_value, matches, numbers
 from loaders.functions import gmt_members
 from loaders.gene_index import GeneIndex
-from loaders.gene_lists import read_gene_list
+from loaders.gene_lists import check_size, read_gene_list
 from loaders.ids import Resolution
 from loaders.report import InputError, Report
 from loaders.source import Source
 from loaders.table import Table
 
-MAX_GENES_PER_QUERY = 100_000
 MAX_SETS = 50_000
 DEFAULT_CUTOFFS = {layouts.GWAS_CATALOG: 5e-8, layouts.GISTIC: 0.25, layouts.EXPRESSION: 0.05}
 NO_GENE = re.compile(r"(?i)intergenic|NR|no mapped genes?|pseudogene|genes?|unknown|desert|other genes")
@@ -70,10 +69,9 @@ def gene_sets(rows: pd.DataFrame, genes: GeneIndex, report: Report) -> list[Gene
         rows = report.lose(rows, rows["set"] == "", "no set is named", rows.iloc[:, 0])
     names = rows["set"].tolist() if "set" in rows else [report.file.split(".")[0]] * len(rows)
     sizes = pd.Series(names).value_counts()
-    if len(sizes) > MAX_SETS or (sizes > MAX_GENES_PER_QUERY).any():
-        raise InputError(
-            f"{report.file}: the limits are {MAX_GENES_PER_QUERY:,} genes a set and {MAX_SETS:,} sets a call."
-        )
+    check_size(max(sizes, default=0), report.file)
+    if len(sizes) > MAX_SETS:
+        raise InputError(f"{report.file} has more than the limit of {MAX_SETS:,} sets in a call.")
     sets: dict[str, GeneSet] = {}
     fates: dict[tuple[str, ...], Resolution] = {}
     for name, weight, cells in zip(
@@ -119,12 +117,22 @@ def _rows(table: Table, traits: list[str], cutoff: float) -> pd.DataFrame:
         return _expression(table, cutoff)
     if not table.columns:
         return gmt_members(table).rename(columns={"name": "set"})
-    rows = table.read()
-    if "p_value" in rows and cutoff < 1:
-        return _significant(rows, "p_value", cutoff, table.report)
-    if "p_value" in rows:
-        table.report.note("every row is used, whatever its p-value: give --cutoff to keep only the significant ones")
-    return rows
+    return _plain_table(table, cutoff)
+
+
+def _plain_table(table: Table, cutoff: float) -> pd.DataFrame:
+    report = table.report
+
+    def prepare(chunk: pd.DataFrame) -> pd.DataFrame:
+        if "p_value" in chunk and cutoff < 1:
+            chunk = _significant(chunk, "p_value", cutoff, report)
+        elif "p_value" in chunk:
+            report.note("every row is used, whatever its p-value: give --cutoff to keep only the significant ones")
+        if "set" not in chunk:
+            check_size(report.kept, report.file)
+        return chunk
+
+    return table.read(prepare)
 
 
 def _significant(rows: pd.DataFrame, column: str, cutoff: float, report: Report) -> pd.DataFrame:

@@ -9,6 +9,7 @@ import pandas as pd
 from loaders import layouts
 from loaders.cells import by_value, is_human, matches, numbers
 from loaders.cipher import numbered_pairs
+from loaders.columns import STRING_CHANNELS
 from loaders.edges import EdgeCollector, share_numeric, sif_pairs, with_weights
 from loaders.gene_index import GeneIndex
 from loaders.ids import gene_id
@@ -32,7 +33,7 @@ def read_interactions(
     elif not table.columns:
         compacted = reader.prepare(sif_pairs(table, "gene"))
     else:
-        compacted = table.read(reader.prepare, without=set(layouts.STRING_CHANNELS) - set(reader.string_columns))
+        compacted = table.read(reader.prepare, without=set(STRING_CHANNELS) - set(reader.string_columns))
     edges = reader.collector.edges(compacted)
     for ids in reader.ends.values():
         genes.check_mostly_known(ids, source.name)
@@ -47,7 +48,7 @@ class _Reader:
         self._weighted: bool | None = None  # the first chunk decides, for layouts that may or may not have weights
         self.collector = EdgeCollector(table.report)
         self.ends: dict[str, set[str]] = {"_a": set(), "_b": set()}
-        offered = [name for name in layouts.STRING_CHANNELS if name in table.columns and "_" not in name]
+        offered = [name for name in STRING_CHANNELS if name in table.columns and "_" not in name]
         offered = list(BIOGRID_CHANNELS) if table.layout is layouts.BIOGRID else offered
         if unknown := [channel for channel in channels if channel not in offered]:
             choice = f"its channels are {', '.join(offered)}" if offered else "it has only one score"

@@ -49,5 +49,5 @@ def _genes(table: Table, genes: GeneIndex) -> pd.DataFrame:
     cells = cells.assign(xref=by_value(cells[key], lambda cell: gene_id(cell.split("|")[0], namespace)))
     cells = report.skip(cells, cells["xref"].isna(), "no id to map")
     cells = genes.attach(cells.drop(columns=[key, "omim"], errors="ignore"), report, may_add=False)
-    report.excuse_unknown("gene")
+    report.excuse_unknown_genes()
     return report.without_repeats(cells, ["id", "xref"])[["id", "xref"]]

@@ -53,7 +53,7 @@ def read_positions(source: Source, genes: GeneIndex) -> Parsed:
     placed = cells.assign(start=start + (table.layout is layouts.BED), end=end)
     placed = report.lose(placed, (start < 0) | (end < start), "no start and end", cells["start"])
     placed = genes.attach(placed, report, may_add=False)
-    report.excuse_unknown("gene")
+    report.excuse_unknown_genes()
     # One gene on both X and Y, or in several rows, gets the same place whatever their order.
     placed = report.without_repeats(placed.sort_values(["chromosome", "start", "end"]), ["id"])
     return Parsed(placed[["id", "chromosome", "start", "end"]], report)

@@ -58,8 +58,14 @@ class Report:
     def note_title(self, line: int, text: str) -> None:
         self.note(f"line {line} is read as a title or a remark: {text[:60]!r}")
 
-    def excuse_unknown(self, what: str) -> None:
-        """For a file that covers all genes or phenotypes, of which the graph may hold a small part."""
+    def excuse_unknown_genes(self) -> None:
+        """For a file that covers the genome, of which the graph may hold a small part."""
+        self._excuse_unknown("gene")
+
+    def excuse_unknown_phenotypes(self) -> None:
+        self._excuse_unknown("phenotype")
+
+    def _excuse_unknown(self, what: str) -> None:
         if absent := self.lost.pop(f"unknown {what}", 0):
             self.skipped[f"the {what} is not in the graph"] = absent
             del self.examples[f"unknown {what}"]

@@ -86,7 +86,8 @@ class Source:
             raise self._too_large(MAX_TEXT_BYTES)
         head = self._unpacked(raw, stack).read(BLOCK)
         # How far one block took us into the file tells its unpacked size, before the rest is unpacked.
-        if len(head) == BLOCK and BLOCK * packed_size / max(raw.tell(), 1) > 2 * MAX_TEXT_BYTES:
+        # Decompressors read ahead, so the estimate errs low.
+        if len(head) == BLOCK and BLOCK * packed_size / max(raw.tell(), 1) > MAX_TEXT_BYTES:
             raise self._too_large(MAX_TEXT_BYTES)
         if len(head) == BLOCK:
             head = head.rstrip(bytes(range(128, 256)))  # the block may end within a character

@@ -5,6 +5,7 @@ import gzip
 import io
 import lzma
 import os
+import random
 import zipfile
 from pathlib import Path
 
@@ -170,6 +171,14 @@ def test_a_file_past_the_limit_is_refused(monkeypatch):
     monkeypatch.setattr(source_module, "MAX_TEXT_BYTES", 1000)
     with pytest.raises(InputError, match="larger than the limit"):
         values("interactions", gzip.compress(b"AAA1\tBBB2\n" * 500))
+
+
+def test_a_compressed_file_past_the_limit_is_refused_by_its_first_block(monkeypatch):
+    packed = gzip.compress(random.Random(0).randbytes(4_000_000).hex("\n", 20).encode(), compresslevel=1)
+    monkeypatch.setattr(source_module, "BLOCK", 2**21)
+    monkeypatch.setattr(source_module, "MAX_TEXT_BYTES", len(packed) + 1)
+    with pytest.raises(InputError, match="larger than the limit"):
+        next(source(packed).blocks())
 
 
 def test_a_file_of_many_blocks_keeps_its_line_numbers(monkeypatch):

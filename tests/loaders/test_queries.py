@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from loaders import gene_sets
+from loaders import gene_lists, gene_sets
 from loaders.gene_sets import read_gene_sets
 from loaders.patients import split_terms
 from loaders.positions import parse_region
@@ -115,10 +115,20 @@ def test_a_plain_tables_p_values_count_only_with_a_cutoff():
     assert values("gene sets", text, cutoff=0.05) == [{A: 1}]
 
 
-def test_too_many_genes_are_refused(monkeypatch):
-    monkeypatch.setattr(gene_sets, "MAX_GENES_PER_QUERY", 2)
-    with pytest.raises(InputError, match="limits"):
-        values("gene sets", "AAA1\nBBB2\nCCC3\n")
+@pytest.mark.parametrize(
+    ("text", "limit"),
+    [
+        ("AAA1\nBBB2\nCCC3\n", "2 genes"),
+        ("AAA1 BBB2 CCC3\n", "2 genes"),
+        ("gene\nAAA1\nBBB2\nCCC3\n", "2 genes"),
+        ("set,gene\nup,AAA1\ndown,BBB2\n", "1 sets"),
+    ],
+)
+def test_too_many_genes_or_sets_are_refused(monkeypatch, text, limit):
+    monkeypatch.setattr(gene_lists, "MAX_GENES_PER_QUERY", 2)
+    monkeypatch.setattr(gene_sets, "MAX_SETS", 1)
+    with pytest.raises(InputError, match=f"limit of {limit}"):
+        values("gene sets", text)
 
 
 def test_a_trait_and_a_cutoff_choose_genes():

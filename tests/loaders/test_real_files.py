@@ -5,11 +5,14 @@ from pathlib import Path
 import pytest
 
 from loaders.associations import read_associations
+from loaders.gene_index import GeneIndex
 from loaders.gene_sets import read_gene_sets
 from loaders.interactions import read_interactions
+from loaders.mappings import read_mappings
 from loaders.phenotype_index import PhenotypeIndex
+from loaders.phenotypes import read_phenotypes
 from loaders.source import Source
-from tests.loaders.readers import PHENOTYPES, gene_index, parse
+from tests.loaders.readers import PHENOTYPES, columns_of, gene_index, parse
 
 DATA = Path(__file__).resolve().parents[3] / "shared" / "data"
 pytestmark = pytest.mark.skipif(not DATA.is_dir(), reason="no ../shared/data")
@@ -63,13 +66,19 @@ def test_cipher_files_hold_the_papers_networks():
 
 
 @pytest.mark.parametrize(("mapped", "missing", "extra"), [(True, 0, 0), (False, 128, 12)])
-def test_morbidmap_over_the_papers_networks(empty, mapped, missing, extra):
+def test_morbidmap_over_the_papers_networks(mapped, missing, extra):
     papers = DATA / "papers-2011"
-    empty.load_genes(papers / "genes.tsv")
-    empty.load_phenotypes(papers / "diseases.tsv")
+    genes = gene_index(Source(papers / "genes.tsv"), closed=True)
     if mapped:
-        empty.load_mappings(DATA / "omim/mim2gene-2016-02-24.txt")
-    empty.load_associations(DATA / "omim/morbidmap-2010.txt", "2010")
-    rows = empty.query("MATCH (g)-[:ASSOCIATED_WITH]->(p) RETURN substring(p.id, 5) + '\t' + g.hprd AS pair")
-    found, expected = set(rows["pair"]), set((papers / "associations-2010.tsv").read_text().splitlines()[1:])
+        numbers = read_mappings(Source(DATA / "omim/mim2gene-2016-02-24.txt"), genes).frame
+        for gene, number in numbers.to_numpy():
+            genes.genes["xrefs"][genes.position[gene]] += f"|{number}"
+        genes = GeneIndex(genes.genes, closed=True)
+    diseases = columns_of(read_phenotypes(Source(papers / "diseases.tsv")).frame.assign(mondo=None))
+    pairs = read_associations(Source(DATA / "omim/morbidmap-2010.txt"), genes, PhenotypeIndex(diseases, closed=True))
+    found = {
+        f"{phenotype.removeprefix('OMIM:')}\t{genes.genes['hprd'][genes.position[gene]]}"
+        for gene, phenotype in pairs.frame[["gene", "phenotype"]].to_numpy()
+    }
+    expected = set((papers / "associations-2010.tsv").read_text().splitlines()[1:])
     assert (len(expected - found), len(found - expected)) == (missing, extra)
