@@ -1,6 +1,7 @@
 """The gene sets that users query with: lists, tables, GMT, and the files of GWAS, GISTIC and expression studies."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
@@ -72,6 +73,9 @@ def gene_sets(rows: pd.DataFrame, genes: GeneIndex, report: Report) -> list[Gene
     check_size(max(sizes, default=0), report.file)
     if len(sizes) > MAX_SETS:
         raise InputError(f"{report.file} has more than the limit of {MAX_SETS:,} sets in a call.")
+    spellings = Counter(re.sub(r"[\s.]", "", str(name)).casefold() for name in sizes.index)
+    if alike := [name for name, count in spellings.items() if count > 1]:
+        report.note(f"sets whose names differ only in case, spaces or points are kept apart, such as {alike[0]!r}")
     sets: dict[str, GeneSet] = {}
     fates: dict[tuple[str, ...], Resolution] = {}
     for name, weight, cells in zip(

@@ -58,6 +58,9 @@ class Opening:
     def is_empty(self) -> bool:
         return not self._possible_headers
 
+    def lacks_rows(self, shape: Shape) -> bool:
+        return len(self.lines) < OPENING_LINES and all(number < shape.start for number in self._rows)
+
     def titles(self, shape: Shape) -> list[int]:
         """The lines above the table that are passed over, though no mark makes them comments."""
         return [number for number in self._rows if number < shape.start - (shape.width is not None)]
@@ -167,6 +170,12 @@ class Opening:
         pattern = re.compile(layout.row, re.IGNORECASE)
         best, best_count = None, 0
         for separator, rows in self._cells.items():
+            if (
+                best
+                and best.separator == "\t"
+                and all("\t" in self.lines[row] for row in self._rows if row >= best.start)
+            ):
+                break  # where every row has tabs, a space is part of its cell
             fits = [bool(pattern.fullmatch("\t".join(cells[:200]))) for _, cells in rows]
             if True not in fits[:MAX_TITLE_LINES]:
                 continue

@@ -11,7 +11,7 @@ import pandas as pd
 from loaders.cells import by_value, date_in, is_comment, trimmed
 from loaders.recognition import Opening, Shape, split
 from loaders.report import InputError, Report
-from loaders.source import Source
+from loaders.source import BLOCK, Source
 
 # A tab-separated cell that opens with a quote and does not close with one. Publishers' files do not quote.
 STRAY_QUOTE = re.compile(r'(?:^|\t)"(?!(?:[^"\t]|"")*+"[ ]*(?:\t|$))', re.MULTILINE)
@@ -61,6 +61,8 @@ class Table:
         shape = opening.recognise(kind)
         if shape is None:
             return None
+        if len(first) < BLOCK and opening.lacks_rows(shape):
+            raise InputError(f"{source.name} has no data rows.")
         body = "".join(first.split("\n", shape.start)[shape.start :])
         return cls(source, shape, opening, chain([body], blocks))
 

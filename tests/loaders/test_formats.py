@@ -17,6 +17,7 @@ from loaders.gene_sets import read_gene_sets
 from loaders.interactions import read_interactions
 from loaders.report import InputError
 from loaders.source import Source
+from loaders.table import Table
 from tests.loaders.readers import GENES, KINDS, PHENOTYPES, A, B, C, X, gene_index, parse, source, values
 from tests.loaders.samples import SAMPLES
 
@@ -140,6 +141,12 @@ def test_a_header_without_rows_is_refused(name):
     kind, text, _ = SAMPLES[name]
     with pytest.raises(InputError, match=name):
         values(kind, text.splitlines()[0], name)
+
+
+def test_opening_a_download_finds_that_it_has_no_rows():
+    header = "".join(SAMPLES["phenotype.hpoa"].text.splitlines(keepends=True)[:2])
+    with pytest.raises(InputError, match="no data rows"):
+        Table.open(source(f"{header}\n# The end\n"), "annotations")
 
 
 # Any table with a column of genes may serve as a gene set.

@@ -108,6 +108,11 @@ def test_a_doubtful_gene_list_is_refused(text, reason):
         values("gene sets", text)
 
 
+def test_sets_with_nearly_the_same_name_are_pointed_out():
+    sets, notes = read_gene_sets(source("set,gene\nup,AAA1\nUp.,BBB2\n"), GENES)
+    assert len(sets) == 2 and "kept apart, such as 'up'" in notes[0]
+
+
 def test_a_plain_tables_p_values_count_only_with_a_cutoff():
     text = "gene,p_value\nAAA1,0.001\nBBB2,0.9\n"
     (found,), notes = read_gene_sets(source(text), GENES)

@@ -52,6 +52,7 @@ def test_string_cutoff_and_channels(options, expected):
         ("mitab.txt", "", "an interactor without a gene id"),
         ("biogrid.tab3.txt", "", "another species"),
         ("protein.links.txt", f"{proteins(1, 9)} 900", "unknown gene"),
+        ("pairs.tsv", "DDD4\t2 kinases", "unknown gene"),
         ("edges.csv", "AAA1,ONCE,1", "ambiguous gene"),
         ("edges.csv", "#N/A,DDD4,1", "unknown gene"),
         ("edges.csv", "AAA1,DDD4,NaN", "the weight is no number, or negative"),
