@@ -101,14 +101,14 @@ class LocalServer:
                         break
         raise ServerError(f"Neo4j did not start: see {self.folder / 'console.log'}.")
 
-    def stop(self) -> None:
+    def stop(self, at_once: bool = False) -> None:
         with self.locked():
             process = self._process()
             if process is None:
                 return
             with suppress(OSError):  # a full disk must not keep the server from stopping
                 self._write(replace(self._record(), pid=0, wanted=False))
-            end(process, at_once=self.is_disk_full())
+            end(process, at_once or self.is_disk_full())
 
     def is_disk_full(self) -> bool:
         """Neo4j then neither starts nor stops, but retries its writes for minutes."""

@@ -191,7 +191,7 @@ class Database:
     def explain(self, error: Neo4jError | DriverError) -> KgError:
         """The driver's error as a sentence for the user. A local server that cannot go on is stopped."""
         if not self.remote and self._needs_restart(error):
-            self.server.stop()
+            self.server.stop(at_once=True)
             return ServerError(f"Neo4j could not write to {self.server.home}: make room on its disk, and try again.")
         where = f"Neo4j at {self.remote.public_uri}" if self.remote else "The local Neo4j"
         if isinstance(error, AuthError) or "AuthenticationRateLimit" in str(getattr(error, "code", "")):
