@@ -57,6 +57,13 @@ def ratio(top: Any, bottom: Any) -> Array:
     return np.asarray(np.divide(top, bottom, out=result, where=bottom != 0))
 
 
+def softmax(logits: Array) -> Array:
+    """Of each column."""
+    chances = np.exp(logits - logits.max(axis=0))
+    chances /= chances.sum(axis=0, dtype=float).astype(chances.dtype)
+    return np.asarray(chances)
+
+
 def column_dots(first: Array, second: Array) -> Array:
     return np.asarray(np.einsum("ij,ij->j", first, second))
 
@@ -75,6 +82,12 @@ def scaled(matrix: Sparse, rows: Array | None = None, columns: Array | None = No
 def with_values(matrix: Sparse, values: Array) -> Sparse:
     # SciPy sorts indices in place when it needs to, which would scramble another matrix that shares them.
     return sp.csr_array((values, matrix.indices, matrix.indptr), shape=matrix.shape, copy=not matrix.has_sorted_indices)
+
+
+def padded(matrix: Sparse, rows: int = 0, columns: int = 0) -> Sparse:
+    """With this many more empty rows and columns."""
+    shape = matrix.shape[0] + rows, matrix.shape[1] + columns
+    return sp.csr_array((matrix.data, matrix.indices, np.pad(matrix.indptr, (0, rows), mode="edge")), shape=shape)
 
 
 def max_product(left: Sparse, right: Sparse) -> Sparse:
@@ -141,7 +154,7 @@ def digest(*parts: Any) -> str:
     """A hash of the content of matrices, arrays and plain values."""
     state = hashlib.sha256()
     for part in parts:
-        pieces = (part.shape, part.indptr, part.indices, part.data) if sp.issparse(part) else (part,)
+        pieces = (part.shape, part.indptr, part.indices, part.data) if isinstance(part, sp.csr_array) else (part,)
         for piece in pieces:
             is_array = isinstance(piece, np.ndarray)
             state.update(repr((piece.dtype, piece.shape) if is_array else piece).encode())

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import numpy as np
 import scipy.sparse as sp
 
-from analytics.arrays import Array, Sparse, digest, sparse
+from analytics.arrays import Array, Sparse, digest, padded, sparse
 from analytics.network import Network
 
 if TYPE_CHECKING:
@@ -35,13 +35,14 @@ class Queries:
     own: Array  # q: the query's position among the known phenotypes, or -1
     present: "Sparse | None" = None  # terms × q
     excluded: "Sparse | None" = None
+    of_patients: bool = False  # they may have a known disease, which a phenotype of a later release is not
 
     def __len__(self) -> int:
         return len(self.own)
 
     def __getitem__(self, block: Array) -> "Queries":
         present, excluded = (None if terms is None else terms[:, block] for terms in (self.present, self.excluded))
-        return Queries(self.similarity[:, block], self.own[block], present, excluded)
+        return Queries(self.similarity[:, block], self.own[block], present, excluded, self.of_patients)
 
 
 def joined(parts: list[Queries]) -> Queries:
@@ -107,15 +108,15 @@ class Knowledge:
 
     def with_phenotypes(self, ids: list[str], queries: Queries, disease: Array) -> "Knowledge":
         """With phenotypes of a later release: they have no genes, and are joined only to the known ones."""
-        links, known = queries.similarity, self.associations
+        links = queries.similarity
         similarity = sp.block_array([[self.similarity.matrix, links], [links.T, None]], format="csr")
         return replace(
             self,
             phenotypes=[*self.phenotypes, *ids],
             similarity=Network(sp.csr_array(similarity)),
-            associations=sp.csr_array((known.data, known.indices, known.indptr), shape=(len(self.genes), len(disease))),
+            associations=padded(self.associations, columns=len(ids)),
             disease=disease,
-            evidence=self.evidence and self.evidence.with_phenotypes(queries),
+            evidence=self.evidence and replace(self.evidence, later=queries),
         )
 
     def without(self, pairs: Sparse) -> "Knowledge":

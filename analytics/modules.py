@@ -63,7 +63,7 @@ def enrichment(genes: Array, members: Sparse) -> pd.DataFrame:
         np.bincount(members[genes].indices, minlength=count),
     )
     tested = np.flatnonzero(overlaps > 1)
-    p_values = hypergeom.sf(overlaps[tested] - 1, members.shape[0], sizes[tested], len(genes))
+    p_values = np.asarray(hypergeom.sf(overlaps[tested] - 1, members.shape[0], sizes[tested], len(genes)))
     rates = false_discovery_rates(p_values, int(np.count_nonzero(sizes)))
     columns = {
         "function": tested,

@@ -29,6 +29,7 @@ class Network:
     def __init__(self, matrix: Sparse) -> None:
         self.matrix = matrix
         self.size = matrix.shape[0]
+        self._systems: dict[tuple[float, Any], Sparse] = {}
 
     @cached_property
     def strength(self) -> Array:
@@ -54,7 +55,7 @@ class Network:
         The system is positive definite, so conjugate gradients solve it, in a third of a power iteration's steps or
         fewer. All columns take their steps together, which makes each step one sparse-dense product.
         """
-        system = sp.csr_array(sp.eye_array(self.size, format="csr") - alpha * self.normalised, dtype=accuracy.dtype)
+        system = self._system(alpha, accuracy.dtype)
         residual = np.multiply(seeds, 1 - alpha, dtype=accuracy.dtype, order="C", casting="same_kind")
         solution, direction, scratch = np.zeros_like(residual), residual.copy(), np.empty_like(residual)
         error = column_dots(residual, residual)
@@ -71,3 +72,10 @@ class Network:
             direction *= ratio(error, previous)
             direction += residual
         return solution
+
+    def _system(self, alpha: float, dtype: Any) -> Sparse:
+        """I - αX̄. Each is as large as the network, so only the last few are kept."""
+        if (system := self._systems.get((alpha, dtype))) is None:
+            system = sp.csr_array(sp.eye_array(self.size, format="csr") - alpha * self.normalised, dtype=dtype)
+            self._systems = {**dict(list(self._systems.items())[-2:]), (alpha, dtype): system}
+        return system

@@ -13,7 +13,7 @@ def strongest_paths(network: Network, target: int, sources: Array) -> list[list[
     from scipy.sparse.csgraph import dijkstra
 
     costs = with_values(network.normalised, STEP_COST - np.log(network.normalised.data))
-    _, towards = dijkstra(costs, indices=target, return_predecessors=True)
+    towards = dijkstra(costs, indices=[target], return_predecessors=True)[1][0]
     paths = []
     for source in sources:
         path = [int(source)]

@@ -1,19 +1,33 @@
 """Ontology terms as vectors: ancestors, information content, and similarity by cosine."""
 
-from functools import cached_property
-
 import numpy as np
 import scipy.sparse as sp
 
-from analytics.arrays import Array, Sparse, in_blocks, largest_in_rows, ratio, scaled, with_values
-from analytics.knowledge import Queries
+from analytics.arrays import (
+    Array,
+    Sparse,
+    digest,
+    in_blocks,
+    largest_in_rows,
+    max_product,
+    once,
+    ratio,
+    scaled,
+    with_values,
+)
+from analytics.knowledge import Memo, Queries, forgetful
 
 NEIGHBOURS = 50
 COMMON_SHARE = 0.02
+UNSTATED_FREQUENCY = 0.6
 
 
 def binary(matrix: Sparse) -> Sparse:
     return with_values(matrix, np.ones(matrix.nnz))
+
+
+def with_frequencies(terms: Sparse) -> Sparse:
+    return with_values(terms, np.where(terms.data < 0, UNSTATED_FREQUENCY, terms.data))
 
 
 def ancestors(parents: Sparse) -> Sparse:
@@ -25,7 +39,7 @@ def ancestors(parents: Sparse) -> Sparse:
 
 
 def unit_rows(matrix: Sparse) -> Sparse:
-    return scaled(matrix, ratio(1.0, np.sqrt(matrix.multiply(matrix).sum(axis=1))))
+    return scaled(matrix, ratio(1.0, np.sqrt(with_values(matrix, matrix.data**2).sum(axis=1))))
 
 
 def nearest_neighbours(vectors: Sparse, count: int = NEIGHBOURS) -> Sparse:
@@ -50,40 +64,55 @@ def nearest_neighbours(vectors: Sparse, count: int = NEIGHBOURS) -> Sparse:
 class Annotations:
     """One release's terms of m phenotypes. `direct` holds each annotation's frequency, and -1 where none is stated."""
 
-    def __init__(self, direct: Sparse, closure: Sparse) -> None:
-        self.direct = direct
-        self.closure = closure
+    def __init__(self, direct: Sparse, closure: Sparse, memo: Memo = forgetful) -> None:
+        self.direct, self.closure, self.memo = direct, closure, memo
 
-    @cached_property
+    @once
+    def digest(self) -> str:
+        return digest(self.direct, self.closure)
+
+    @once
     def closed(self) -> Sparse:
-        return binary(binary(self.direct) @ self.closure)
+        """m × terms: each phenotype's terms and their ancestors, with the highest frequency below each."""
+        closed: Sparse = self.memo(f"terms-{self.digest}", lambda: {"closed": self._closed(self.direct)})["closed"]
+        return closed
 
-    @cached_property
+    @once
     def information(self) -> Array:
         """-ln(the share of annotated phenotypes that have the term); 0 for a term that none has."""
         counts = np.bincount(self.closed.indices, minlength=self.closed.shape[1])
         annotated = np.count_nonzero(np.diff(self.direct.indptr))
         return np.asarray(np.log(np.where(counts > 0, ratio(float(annotated), counts), 1)))
 
-    @cached_property
+    @once
     def vectors(self) -> Sparse:
-        return unit_rows(scaled(self.closed, columns=self.information))
-
-    @cached_property
-    def _vectors_by_term(self) -> Sparse:
-        return sp.csr_array(self.vectors.T)
+        return self._unit(self.closed, 0)
 
     def cosines(self, terms: Sparse) -> Array:
         """q × m, for q × terms."""
-        vectors = unit_rows(scaled(binary(binary(terms) @ self.closure), columns=self.information))
-        return np.asarray((vectors @ self._vectors_by_term).toarray())
+        return np.asarray((self.vectors @ self._unit(self._closed(terms), 0).T.toarray()).T)
+
+    def cosines_by_frequency(self, terms: Sparse) -> Array:
+        """The same, with each term weighted by the root of its frequency too."""
+        queries = self._unit(self._closed(terms), 0.5).astype(np.float32)
+        return np.ascontiguousarray((self._vectors_by_frequency @ queries.T.toarray()).T)
+
+    @once
+    def _vectors_by_frequency(self) -> Sparse:
+        return self._unit(self.closed, 0.5).astype(np.float32)
+
+    def _closed(self, terms: Sparse) -> Sparse:
+        return max_product(with_frequencies(terms), self.closure)
+
+    def _unit(self, closed: Sparse, power: float) -> Sparse:
+        return unit_rows(with_values(closed, closed.data**power * self.information[closed.indices]))
 
     def shared(self, terms: Array, phenotypes: Array) -> list[list[int]]:
-        """For each phenotype, what it has of these terms: each one or its most telling ancestor, the most telling first."""
+        """What each phenotype has of these terms: each one or its most telling ancestor, the most telling first."""
         above = self.closure[terms]
         columns = np.unique(above.indices)
         has, telling = (
-            self.closed[phenotypes][:, columns].toarray(),
+            self.closed[phenotypes][:, columns].toarray() > 0,
             above[:, columns].toarray() * self.information[columns],
         )
         found = []
@@ -93,7 +122,7 @@ class Annotations:
             found.append(columns[best[np.argsort(-self.information[columns[best]], kind="stable")]].tolist())
         return found
 
-    def queries(self, present: Sparse, excluded: "Sparse | None" = None) -> Queries:
+    def queries(self, present: Sparse, excluded: "Sparse | None" = None, of_patients: bool = True) -> Queries:
         """Queries from q × terms, each similar to its nearest phenotypes."""
         nearest = in_blocks(lambda block: largest_in_rows(self.cosines(present[block]), NEIGHBOURS), present.shape[0])
         return Queries(
@@ -101,4 +130,5 @@ class Annotations:
             np.full(present.shape[0], -1),
             sp.csr_array(present.T),
             None if excluded is None else sp.csr_array(excluded.T),
+            of_patients,
         )

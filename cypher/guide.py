@@ -29,8 +29,9 @@ def browser_files() -> dict[str, str]:
         SLIDE.format(heading=escape(heading), advice=ADVICE, queries="".join(map(_runnable, names)))
         for heading, names in SLIDES.items()
     )
+    deck = f'<carousel class="deck container-fluid">{"".join(slides)}</carousel>'
     return {
-        "guide.html": f'<article class="guide"><carousel class="deck container-fluid">{"".join(slides)}</carousel></article>',
+        "guide.html": f'<article class="guide">{deck}</article>',
         "style.grass": (FOLDER / "style.grass").read_text(encoding="utf-8"),
     }
 

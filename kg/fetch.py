@@ -168,7 +168,7 @@ def _download(url: str, conditions: dict[str, str], target: Path) -> dict[str, s
 
 
 def _checked_date(source: Source, kind: str) -> str | None:
-    """Read the file through, so that an error page or a cut-off archive is never kept. Return the date that it states."""
+    """Read the file through, so that an error page or a cut-off archive is never kept. Return its date."""
     if kind == "ontology":
         return read_ontology(source).date
     table = Table.open(source, kind)

@@ -1,4 +1,4 @@
-"""Two real servers for the whole run: one holds the small world and is only read; the other is emptied for each test."""
+"""Two real servers for the whole run: one holds the small world and is only read; one is emptied for each test."""
 
 import json
 import os

@@ -51,7 +51,8 @@ def publishers():
         "9606.protein.info.v12.0.txt.gz": world.table(
             ("#string_protein_id", "preferred_name"), *((p, s) for s, p in proteins.items())
         ),
-        "9606.protein.links.v12.0.txt.gz": "protein1 protein2 combined_score\n{FAMA1} {FAMA11} 900\n{FAMA1} {FAMA12} 150\n".format(
+        "9606.protein.links.v12.0.txt.gz": "protein1 protein2 combined_score\n"
+        + "{FAMA1} {FAMA11} 900\n{FAMA1} {FAMA12} 150\n".format(
             **proteins
         ),
         "mimTitles.txt": "Number Sign\t600209\tDISEASE B9\n",

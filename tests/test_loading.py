@@ -118,7 +118,8 @@ def test_networks_live_side_by_side_and_can_be_mixed_replaced_and_deleted(fresh,
     fresh.load_interactions(write("other.tsv", world.interactions(1)), "other")
     other = scores(network="other")
     assert scores() == first != other
-    sums = "MATCH (a)-[r:INTERACTS_WITH]->(b) RETURN a.id, b.id, sum(r.weight * CASE r.network WHEN 'ppi' THEN 0.25 ELSE 2 END)"
+    sums = """MATCH (a)-[r:INTERACTS_WITH]->(b)
+              RETURN a.id, b.id, sum(r.weight * CASE r.network WHEN 'ppi' THEN 0.25 ELSE 2 END)"""
     fresh.load_interactions(
         write("sum.tsv", table(("gene_a", "gene_b", "weight"), *fresh.query(sums).to_numpy())), "sum"
     )

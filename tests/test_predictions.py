@@ -81,7 +81,8 @@ def test_a_users_own_edit_shows_in_the_next_ranking(fresh):
         ][0]
 
     before = best()
-    edit = "MATCH (g:Gene {symbol: 'FAMB11'}), (p:Phenotype {id: 'OMIM:600509'}) CREATE (g)-[:ASSOCIATED_WITH {by: 'me'}]->(p)"
+    edit = """MATCH (g:Gene {symbol: 'FAMB11'}), (p:Phenotype {id: 'OMIM:600509'})
+              CREATE (g)-[:ASSOCIATED_WITH {by: 'me'}]->(p)"""
     with fresh.database.session(writable=True) as session:
         session.run(edit).consume()
         assert best() == ("OMIM:600509", "FAMB11") != before

@@ -35,8 +35,8 @@ def test_scores_are_the_formula_on_what_cypher_shows(graph):
         network.loc[a, b] = network.loc[b, a] = weight
     scale = (network.sum() ** -0.5).replace(np.inf, 0)
     near = graph.query(
-        "MATCH (t:Phenotype {id: 'OMIM:600209'})-[s:SIMILAR_TO {network: $n}]-(p)<-[:ASSOCIATED_WITH {current: true}]-(g) "
-        "RETURN g.id AS id, max(s.weight) AS s",
+        "MATCH (t:Phenotype {id: 'OMIM:600209'})-[s:SIMILAR_TO {network: $n}]-(p) "
+        "MATCH (p)<-[:ASSOCIATED_WITH {current: true}]-(g) RETURN g.id AS id, max(s.weight) AS s",
         n=f"hpo-{world.NEW}",
     ).set_index("id")["s"]
     prior = (1 / (1 + 9999 * np.exp(-15 * near))).reindex(ids, fill_value=0)

@@ -55,11 +55,6 @@ class Method(ABC):
         return ""
 
     @classmethod
-    def applies(cls, has_terms: bool, date: str) -> bool:
-        """Whether it can be fairly tested on a release of this date, with or without HPO annotations."""
-        return True
-
-    @classmethod
     def checked(cls, parameters: Mapping[str, float | None]) -> dict[str, float]:
         """The given parameters, over the defaults."""
         given = {name: value for name, value in parameters.items() if value is not None}

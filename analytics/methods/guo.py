@@ -6,7 +6,7 @@ import numpy as np
 import scipy.sparse as sp
 from numpy.polynomial.chebyshev import chebpts1, chebvander
 
-from analytics.arrays import Array, Sparse, column_dots, indicator, max_product, once, scaled, with_values
+from analytics.arrays import Array, Sparse, column_dots, indicator, max_product, once, padded, scaled, with_values
 from analytics.knowledge import Arrays, Queries
 from analytics.methods.base import Carriers, GeneRanker, Parameter, unless_empty
 from analytics.methods.prince import on_best_association
@@ -108,9 +108,7 @@ class Guo(GeneRanker):
     @once
     def _similar_in_use(self) -> Sparse:
         """S̄, with an empty last row and column for an outsider."""
-        matrix = self._similar.normalised.astype(self.accuracy.dtype, copy=True)
-        matrix.resize(self._similar.size + 1, self._similar.size + 1)
-        return matrix
+        return padded(self._similar.normalised.astype(self.accuracy.dtype), rows=1, columns=1)
 
     @once
     def _associations(self) -> Sparse:
@@ -119,9 +117,7 @@ class Guo(GeneRanker):
     @once
     def _prior(self) -> Sparse:
         """Y for the disease genes, with an empty last column."""
-        prior = max_product(self._associations, self._similar.matrix).astype(self.accuracy.dtype)
-        prior.resize(prior.shape[0], self._similar.size + 1)
-        return prior
+        return padded(max_product(self._associations, self._similar.matrix).astype(self.accuracy.dtype), columns=1)
 
     @once
     def _doubled(self) -> Sparse:

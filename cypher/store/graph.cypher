@@ -34,6 +34,8 @@ RETURN head(COLLECT { MATCH (n:Genekg {name: 'graph'}) RETURN properties(n) }) A
             RETURN properties(n) } AS networks,
   COLLECT { MATCH (n:GenekgOntology) RETURN properties(n) } AS ontologies,
   COLLECT { MATCH (n:GenekgCollection) RETURN properties(n) } AS collections,
+  COLLECT { MATCH (n:GenekgProfile) RETURN properties(n) } AS profiles,
+  COLLECT { MATCH (n:GenekgModel) RETURN properties(n) } AS models,
   COLLECT { MATCH (n:GenekgSource) RETURN properties(n) } AS sources
 
 //: save_release
@@ -56,6 +58,9 @@ CREATE (n:GenekgSource) SET n = $properties, n.loaded = timestamp()
 
 //: delete_sources
 MATCH (n:GenekgSource {name: $name}) WHERE n.kind IN $kinds DELETE n
+
+//: delete_models
+MATCH (n:GenekgModel) DETACH DELETE n
 
 //: mondo
 MATCH (n:GenekgMapping {name: 'mondo'}) RETURN n.ids AS ids, n.mondo AS mondo

@@ -11,9 +11,8 @@ RETURN collect(id(a)) AS a, collect(id(b)) AS b
 
 //: export_annotations
 MATCH (a:Phenotype)-[r:HAS_TERM]->(b:Term)
-WHERE CASE WHEN r.releases IS NULL THEN $current ELSE $name IN r.releases END
-RETURN collect(id(a)) AS a, collect(id(b)) AS b, collect(coalesce(toFloatOrNull(r.frequency), -1.0)) AS frequencies,
-  collect(coalesce(r.aspect, 'P') = 'P') AS phenotypic
+WHERE CASE WHEN r.releases IS NULL THEN $current ELSE $name IN r.releases END AND coalesce(r.aspect, 'P') = $aspect
+RETURN collect(id(a)) AS a, collect(id(b)) AS b, collect(coalesce(toFloatOrNull(r.frequency), -1.0)) AS frequencies
 
 //: export_associations
 MATCH (a:Gene)-[r:ASSOCIATED_WITH]->(b:Phenotype)

@@ -12,3 +12,14 @@ UNWIND $rows AS row MATCH (n:«label» {id: row.key}) SET n += row.set
 
 //: delete_unlinked
 UNWIND $ids AS id MATCH (n:«label» {id: id}) WHERE NOT EXISTS { (n)--() } DELETE n
+
+//: export_profiles
+MATCH (n:Gene) WHERE n.id IS :: STRING NOT NULL
+  AND CASE WHEN n.«kind» IS :: LIST<FLOAT NOT NULL> NOT NULL THEN size(n.«kind») = $size END
+RETURN collect(n.id) AS ids, collect(n.«kind») AS rows
+
+//: remove_profiles
+MATCH (n:Gene) WHERE n.id IS NOT NULL AND n.«kind» IS :: LIST<FLOAT NOT NULL> NOT NULL REMOVE n.«kind»
+
+//: set_profiles
+UNWIND range(0, size($ids) - 1) AS k MATCH (n:Gene {id: $ids[k]}) SET n.«kind» = $rows[k]

@@ -1,35 +1,60 @@
 """The choices that all rankings share."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, TypeVar
 
 from analytics.methods import GeneRanker, Method, PhenotypeRanker, method_named
+from analytics.network import EXACT, Accuracy
 from kg.errors import KgError
-from kg.store.catalog import Selection
+from kg.store import matrices
+from kg.store.catalog import Catalog, Selection
+from kg.store.models import fair_model
 from kg.store.snapshot import Snapshot
 
 M = TypeVar("M", bound=Method)
 DEFAULT_TOP = 20
 # Best first: the default is the first that the graph has the data for, and that takes the parameters given.
-PREFERRED: dict[type[Method], tuple[str, ...]] = {PhenotypeRanker: ("rcnet-corr",), GeneRanker: ("prince",)}
+PREFERRED: dict[type[Method], tuple[str, ...]] = {
+    PhenotypeRanker: ("learned", "rcnet-corr"),
+    GeneRanker: ("learned", "prince"),
+}
 
 
 def choose_method(
     snapshot: Snapshot, selection: Selection, name: str | None, direction: type[M], parameters: Mapping[str, Any]
-) -> type[M]:
-    if name:
-        return method_named(name, direction)
-    given = {key for key, value in parameters.items() if value is not None}
-    methods = [method_named(name, direction) for name in PREFERRED[direction]]
-    return next(
-        (one for one in methods if applies(snapshot, selection, one) and given <= one.parameters.keys()), methods[-1]
-    )
+) -> tuple[type[M], Selection]:
+    """The method, and the part of the graph that it will see."""
+    catalog, given = snapshot.catalog, {key for key, value in parameters.items() if value is not None}
+    *better, chosen = [method_named(one, direction) for one in ([name] if name else PREFERRED[direction])]
+    # Who picks a network wants a method that keeps to it.
+    if better and selection.networks == catalog.select(needs_phenotypes=False).networks:
+        chosen = next(
+            (one for one in better if applies(catalog, selection, one) and given <= {*one.parameters}), chosen
+        )
+    return chosen, catalog.with_all_networks(selection) if chosen.uses_all_evidence else selection
 
 
-def applies(snapshot: Snapshot, selection: Selection, method: type[Method]) -> bool:
-    catalog = snapshot.catalog
-    date = catalog.release(selection.release).date if selection.release else ""
-    return method.applies(catalog.annotations_as_of(selection.release) is not None, date)
+def chosen_ranker(
+    snapshot: Snapshot,
+    selection: Selection,
+    name: str | None,
+    parameters: Mapping[str, Any],
+    accuracy: Accuracy = EXACT,
+) -> tuple[GeneRanker, Selection]:
+    method, selection = choose_method(snapshot, selection, name, GeneRanker, parameters)
+    return matrices.ready(snapshot, selection, method, parameters, accuracy), selection
+
+
+def applies(catalog: Catalog, selection: Selection, method: type[Method]) -> bool:
+    """Learned weights need HPO's terms, as in their training, and must not have seen a later release."""
+    has_terms = catalog.annotations_as_of(selection.release) is not None
+    return not method.uses_all_evidence or (has_terms and fair_model(catalog, selection.release) is not None)
+
+
+def listed(names: str | Iterable[str] | None) -> list[str]:
+    """One name or several, each of which may be a list with commas."""
+    texts = [names] if isinstance(names, str) else names or ()
+    return [name.strip() for text in texts for name in text.split(",")]
 
 
 def checked_top(top: int | None, filtered: bool = False) -> int:

@@ -29,6 +29,7 @@ LOADS: dict[str, Callable[..., pd.DataFrame]] = {
     "similarity": load_networks.load_similarity,
     "associations": load_releases.load_associations,
     "positions": load_nodes.load_positions,
+    "profiles": load_nodes.load_profiles,
     "functions": load_terms.load_functions,
 }
 FILE_KEYS = ("file", "sha256", "url", "fetched")

@@ -14,7 +14,7 @@ from analytics.knowledge import Knowledge
 from analytics.methods import METHODS, GeneRanker, Method, PhenotypeRanker, methods_for
 from analytics.methods.base import CoherentRanker
 from analytics.network import BULK, EXACT
-from kg.api.choices import applies
+from kg.api.choices import applies, listed
 from kg.api.operation import File, operation, source_of
 from kg.api.queries import Feedback, term_rows
 from kg.errors import KgError
@@ -25,6 +25,7 @@ from kg.store.catalog import Networks, Selection
 from kg.store.discoveries import Split
 from kg.store.snapshot import Snapshot
 from kg.store.store import Store
+from kg.store.terms import annotations
 from loaders.patients import read_cases
 
 M = TypeVar("M", bound=Method)
@@ -66,8 +67,7 @@ class Evaluation:
         return self.snapshot.catalog.select(self.network, self.similarity, release, self.all_kinds)
 
     def methods(self, direction: type[M], selection: Selection) -> list[type[M]]:
-        texts = [self.method] if isinstance(self.method, str) else self.method or []
-        named = [name.strip().lower() for text in texts for name in text.split(",")]
+        named = [name.lower() for name in listed(self.method)]
         if unknown := [name for name in named if name not in METHODS]:
             raise KgError(f"There is no method {unknown[0]!r}: choose from {', '.join(METHODS)}.")
         if unused := [
@@ -75,7 +75,11 @@ class Evaluation:
         ]:
             raise KgError(f"None of the methods has a parameter {unused[0]}.")
         offered = methods_for(direction).values()
-        return [one for one in offered if (not named or one.name in named) and applies(self.snapshot, selection, one)]
+        return [
+            one
+            for one in offered
+            if (not named or one.name in named) and applies(self.snapshot.catalog, selection, one)
+        ]
 
     def measure(
         self,
@@ -246,10 +250,10 @@ def evaluate_cases(store: Store, /, file: File, *, release: str | None = None, *
 
     def run(knowledge: Knowledge, build: Callable[[Knowledge], GeneRanker]) -> pd.DataFrame:
         position, everyone = knowledge.gene_position, np.arange(len(knowledge.genes))
-        queries = matrices.annotations(snapshot, selection, knowledge.phenotypes).queries(terms)
+        queries = annotations(snapshot, selection, knowledge.phenotypes).queries(terms)
         decoys = [
-            np.array([position[gene] for gene in listed if gene in position], int) if listed else everyone
-            for listed in cases["decoys"]
+            np.array([position[gene] for gene in given if gene in position], int) if given else everyone
+            for given in cases["decoys"]
         ]
         causal = np.array([position.get(gene, -1) for gene in cases["gene"]])
         ranks = genes.rank_hidden_genes(build(knowledge), queries, causal, lambda case, gene: decoys[case], None)
@@ -261,6 +265,5 @@ def evaluate_cases(store: Store, /, file: File, *, release: str | None = None, *
 
 
 def _controls(evaluation: Evaluation, names: str | Sequence[str], size: int) -> list[genes.Control]:
-    listed = [name.strip() for text in ([names] if isinstance(names, str) else names) for name in text.split(",")]
     places = matrices.places(evaluation.snapshot)
-    return [genes.Control(name, size, places, evaluation.seed) for name in listed]
+    return [genes.Control(name, size, places, evaluation.seed) for name in listed(names)]

@@ -19,7 +19,7 @@ from analytics.paths import strongest_paths
 from analytics.ranks import best_first, mean_rank
 from cypher import statement
 from cypher.library import inlined
-from kg.api.choices import choose_method
+from kg.api.choices import choose_method, chosen_ranker
 from kg.api.operation import File, operation
 from kg.api.queries import (
     Feedback,
@@ -81,9 +81,7 @@ def explain(
         raise KgError(f"An explanation is for one gene set, and there are {len(sets):,}: pick one with --trait.")
     ranks_genes = issubclass(METHODS.get(method or "", GeneRanker), GeneRanker)
     if len(sets[0].fates) == 1 and ranks_genes and not as_set:
-        ranker = matrices.ready(
-            snapshot, selection, choose_method(snapshot, selection, method, GeneRanker, parameters), parameters
-        )
+        ranker, selection = chosen_ranker(snapshot, selection, method, parameters)
         query, subject = gene_query(
             snapshot, selection, ranker, phenotype, read_symptoms(terms, excluded, phenopacket), feedback
         )
@@ -92,7 +90,7 @@ def explain(
     elif phenotype is None:
         raise KgError("Symptoms are explained for one gene at a time.")
     else:
-        chosen = choose_method(snapshot, selection, method, PhenotypeRanker, parameters)
+        chosen, _ = choose_method(snapshot, selection, method, PhenotypeRanker, parameters)
         # The subnetwork is rcNet's, so a method that has none of its own borrows it.
         coherent = matrices.ready(
             snapshot,
@@ -133,7 +131,10 @@ class _Account:
             raise NoEvidenceError(f"{self._gene(gene)[1]} scores 0 for {subject}: no path links it to a known gene.")
         carriers, rank = ranker.carriers(query, gene), mean_rank(scores[gene], np.delete(scores, gene))
         target = self._phenotype(query.own[0]) if query.own[0] >= 0 else ("query", "The patient's terms")
-        summary = f"{self._gene(gene)[1]} ranks {rank:g} of {len(scores):,} for {target[1]}, with a {ranker.name} score of {scores[gene]:.4g}."
+        summary = (
+            f"{self._gene(gene)[1]} ranks {rank:g} of {len(scores):,} for {target[1]}, "
+            f"with a {ranker.name} score of {scores[gene]:.4g}."
+        )
         self.figures = {"summary": summary, "method": ranker.name, "score": float(scores[gene]), "rank": rank}
         self.picture = Picture(summary, ["Gene", "Path", "Known genes", "Similar phenotypes", "Query"])
         self.picture.node(*self._gene(gene), 0, "query")
@@ -196,8 +197,8 @@ class _Account:
             raise NoEvidenceError("There is no evidence for these genes: no path in the network leads to a known gene.")
         summary = (
             f"{found.links} known associations link the {len(found.genes)} disease genes nearest to the query with the "
-            f"{len(found.phenotypes)} phenotypes nearest to {self._phenotype(target)[1]}, where {found.expected:.2f} are "
-            f"expected: fold enrichment {found.fold_enrichment:.1f}, z-score {found.z_score:.1f}."
+            f"{len(found.phenotypes)} phenotypes nearest to {self._phenotype(target)[1]}, where {found.expected:.2f} "
+            f"are expected: fold enrichment {found.fold_enrichment:.1f}, z-score {found.z_score:.1f}."
         )
         self.figures = {"summary": summary, "method": method.name, "links": found.links, "expected": found.expected}
         self.figures |= {"fold_enrichment": found.fold_enrichment, "z_score": found.z_score}

@@ -18,6 +18,7 @@ from kg.api import (
     rank_genes,
     rank_sets,
     starter,
+    train,
 )
 from kg.store.store import Store
 
@@ -29,6 +30,8 @@ class Graph(Store):
     rank_functions = rank_sets.rank_functions
     rank_genes = rank_genes.rank_genes
     predict = predict.predict
+    forget_training = train.forget_training
+    train = train.train
     explain = explain.explain
     modules = modules.modules
     query = cypher_queries.query
@@ -44,6 +47,7 @@ class Graph(Store):
     load_phenotypes = load_nodes.load_phenotypes
     load_mappings = load_nodes.load_mappings
     load_positions = load_nodes.load_positions
+    load_profiles = load_nodes.load_profiles
     load_ontology = load_terms.load_ontology
     load_functions = load_terms.load_functions
     load_interactions = load_networks.load_interactions

@@ -50,6 +50,7 @@ def status(store: Store, /) -> pd.DataFrame:
         if follows_release and annotated
         else similarity and similarity.name,
         "collections": ", ".join(catalog.collections) or None,
+        "profiles": ", ".join(catalog.profiles) or None,
         "format": catalog.settings.get("format"),
     }
     return pd.DataFrame([row])

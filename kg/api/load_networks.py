@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import pandas as pd
 
+from kg.api.choices import listed
 from kg.api.load_record import Load, checked_name, content_of
 from kg.api.operation import File, operation, source_of
 from kg.errors import KgError
@@ -30,9 +31,7 @@ def load_interactions(
     replace: bool = False,
 ) -> pd.DataFrame:
     """Add a gene network. `channels` picks STRING's kinds of evidence, or BioGRID's physical and genetic rows."""
-    channels = [
-        name.strip() for text in ([channels] if isinstance(channels, str) else channels) for name in text.split(",")
-    ]
+    channels = listed(channels)
     with store.writing() as snapshot:
         load = Load(snapshot, "interactions", source_of(file), checked_name(network, "network"), (min_score, channels))
         return _publish(load, read_interactions(load.source, snapshot.genes, min_score, channels), replace)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import pandas as pd
 
-from kg.api.load_record import Load, checked_date
+from kg.api.load_record import Load, checked_date, content_of
 from kg.api.operation import File, operation, source_of
 from kg.store.database import Transaction
 from kg.store.genes import gene_changes
@@ -15,6 +15,7 @@ from loaders.genes import read_genes
 from loaders.mappings import read_mappings
 from loaders.phenotypes import read_phenotypes
 from loaders.positions import read_positions
+from loaders.profiles import read_profiles
 from loaders.report import Parsed
 
 
@@ -46,6 +47,28 @@ def load_positions(store: Store, /, file: File) -> pd.DataFrame:
         for gene, chromosome, start, end in parsed.frame.to_numpy().tolist():
             changes.set(gene, {"chromosome": chromosome, "start": start, "end": end})
         return _publish(load, parsed, changes)
+
+
+@operation
+def load_profiles(store: Store, /, file: File, *, replace: bool = False) -> pd.DataFrame:
+    """Give genes a list of numbers that `learned` uses: their `expression`, `constraint` or `mouse` phenotypes."""
+    with store.writing() as snapshot:
+        source = source_of(file)
+        parsed = read_profiles(source, snapshot.genes)
+        load, values = Load(snapshot, "profiles", source, parsed.source), parsed.frame
+        stored, content = snapshot.catalog.profiles.get(load.name), content_of(values.reset_index())
+        if load.is_repeat(stored and stored["content"], content, replace, "profile"):
+            return load.report(parsed, changed=False)
+
+        def write(transaction: Transaction) -> None:
+            words, properties = {"kind": load.name}, {"columns": list(values.columns), "content": content}
+            if stored:
+                transaction.rows("nodes.remove_profiles", words)
+            transaction.rows("nodes.set_profiles", words, ids=list(values.index), rows=values.to_numpy().tolist())
+            transaction.rows("graph.save", {"label": "GenekgProfile"}, name=load.name, properties=properties)
+
+        load.publish(parsed, write)
+        return load.report(parsed, changed=True)
 
 
 @operation

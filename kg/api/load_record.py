@@ -71,7 +71,8 @@ class Load:
         if stored is None or replace:
             return False
         if stored != content and not self.was_done:
-            raise KgError(f"The {what} {self.name} already holds other data: choose another name, or add --replace.")
+            rename = "" if what in ("profile", "ontology") else "choose another name, or "
+            raise KgError(f"The {what} {self.name} already holds other data: {rename}add --replace.")
         return True
 
     def record(self, transaction: Transaction, parsed: Parsed) -> None:

@@ -14,7 +14,6 @@ from kg.api.load_networks import phenotypes_for_load
 from kg.api.load_record import Load, checked_date, checked_name, content_of
 from kg.api.operation import File, operation, source_of
 from kg.errors import KgError
-from kg.store import matrices
 from kg.store.catalog import Release, derived_network_name
 from kg.store.database import Transaction
 from kg.store.members import refresh_releases, set_members
@@ -23,6 +22,7 @@ from kg.store.networks import write_network
 from kg.store.nodes import NodeChanges
 from kg.store.snapshot import Snapshot
 from kg.store.store import Store
+from kg.store.terms import closure
 from loaders.annotations import read_annotations
 from loaders.associations import read_associations
 from loaders.cells import date_in
@@ -163,7 +163,7 @@ def _similarity(snapshot: Snapshot, rows: pd.DataFrame, version: str) -> pd.Data
     phenotypic = (rows["aspect"] == "P").to_numpy()
     terms = rows["term"].map(snapshot.terms.position).to_numpy()
     direct = sparse(codes[phenotypic], terms[phenotypic], 1, (len(ids), snapshot.count("Term")))
-    similar = nearest_neighbours(Annotations(direct, matrices.term_closure(snapshot, version)).vectors)
+    similar = nearest_neighbours(Annotations(direct, closure(snapshot, version)).vectors)
     edges = sp.csr_array(sp.triu(similar) + sp.diags_array((np.diff(similar.indptr) == 0).astype(float))).tocoo()
     ends = {end: pd.Categorical.from_codes(codes, ids) for end, codes in (("a", edges.row), ("b", edges.col))}
     return pd.DataFrame({**ends, "weight": edges.data.astype(float).round(6)})

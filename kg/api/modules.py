@@ -7,15 +7,14 @@ import numpy as np
 import pandas as pd
 
 from analytics.arrays import Array, Sparse
-from analytics.methods import GeneRanker
 from analytics.modules import enrichment, nibble
 from analytics.ranks import best_first
-from kg.api.choices import choose_method
+from kg.api.choices import chosen_ranker
 from kg.api.operation import operation
 from kg.api.queries import Feedback, find_phenotype, phenotype_position
 from kg.api.rank_genes import scored
 from kg.errors import KgError, NoEvidenceError
-from kg.store import functions, matrices
+from kg.store import functions
 from kg.store.catalog import Networks
 from kg.store.database import Transaction
 from kg.store.snapshot import Snapshot
@@ -54,9 +53,7 @@ def modules(
         raise KgError(f"The sizes must satisfy 2 ≤ --min-size ≤ --max-size ≤ {MAX_MODULE_SIZE}.")
     with store.writing() if save else nullcontext(store.snapshot()) as snapshot:
         selection, feedback = snapshot.catalog.select(network, similarity, release, all_kinds), Feedback()
-        ranker = matrices.ready(
-            snapshot, selection, choose_method(snapshot, selection, method, GeneRanker, parameters), parameters
-        )
+        ranker, selection = chosen_ranker(snapshot, selection, method, parameters)
         knowledge, target = ranker.knowledge, find_phenotype(snapshot, phenotype, feedback)
         position = phenotype_position(knowledge, target)
         ranks = np.argsort(best_first(scored(ranker, knowledge.queries(np.array([position])), target))) + 1

@@ -49,7 +49,8 @@ class Feedback:
             log.warning("%s ids: %s (--ids FILE lists them all)", f"{len(fates):,}", counts)
 
     def attach(self, frame: pd.DataFrame, **more: Any) -> pd.DataFrame:
-        frame.attrs = dict(ids=_Shared(map(vars, self.ids)), notes=self.notes, **more)
+        frame.attrs = {"ids": _Shared(map(vars, self.ids)), "notes": self.notes}
+        frame.attrs.update(more.items())
         return frame
 
 

@@ -13,7 +13,7 @@ from analytics.knowledge import Knowledge, Queries
 from analytics.methods import GeneRanker
 from analytics.ranks import best_first
 from analytics.terms import Annotations
-from kg.api.choices import checked_top, choose_method
+from kg.api.choices import checked_top, chosen_ranker
 from kg.api.operation import File, operation
 from kg.api.queries import (
     Feedback,
@@ -30,6 +30,7 @@ from kg.store import matrices
 from kg.store.catalog import Networks, Selection
 from kg.store.snapshot import Snapshot
 from kg.store.store import Store
+from kg.store.terms import annotations_of
 from loaders.patients import Symptoms
 from loaders.positions import parse_region
 from loaders.source import Source
@@ -63,9 +64,7 @@ def rank_genes(
     """
     snapshot, feedback = store.snapshot(), Feedback()
     selection = snapshot.catalog.select(network, similarity, release, all_kinds)
-    ranker = matrices.ready(
-        snapshot, selection, choose_method(snapshot, selection, method, GeneRanker, parameters), parameters
-    )
+    ranker, selection = chosen_ranker(snapshot, selection, method, parameters)
     knowledge = ranker.knowledge
     query, subject = gene_query(
         snapshot, selection, ranker, phenotype, read_symptoms(terms, excluded, phenopacket), feedback
@@ -85,7 +84,7 @@ def rank_genes(
             positions, matrices.known_pairs(snapshot, selection)[[snapshot.phenotypes.position[subject]]].indices
         )
     else:
-        columns |= _matches(snapshot, matrices.annotations_of(snapshot, selection, ranker), ranker, query, genes)
+        columns |= _matches(snapshot, annotations_of(snapshot, selection, ranker.knowledge), ranker, query, genes)
     columns |= ranker.describe(query, genes)
     return feedback.attach(pd.DataFrame(columns), **matrices.described(ranker, selection), query=subject)
 
@@ -104,7 +103,7 @@ def gene_query(
     if phenotype is not None:
         found = find_phenotype(snapshot, phenotype, feedback)
         return ranker.knowledge.queries(np.array([phenotype_position(ranker.knowledge, found)])), found
-    annotations = matrices.annotations_of(snapshot, selection, ranker)
+    annotations = annotations_of(snapshot, selection, ranker.knowledge)
     rows, fates = term_rows(snapshot, [symptoms.present, symptoms.excluded])
     feedback.tell(fates)
     if not rows[[0]].nnz:

@@ -65,7 +65,7 @@ def rank_phenotypes(
     with store.writing() if save is not None else nullcontext(store.snapshot()) as snapshot:
         selection, feedback = snapshot.catalog.select(network, similarity, release, all_kinds), Feedback()
         sets = read_sets(snapshot, feedback, genes, file, trait, cutoff)
-        chosen = choose_method(snapshot, selection, method, PhenotypeRanker, parameters)
+        chosen, selection = choose_method(snapshot, selection, method, PhenotypeRanker, parameters)
         ranking = _Ranking(
             snapshot,
             lambda accuracy: matrices.ready(snapshot, selection, chosen, parameters, accuracy),

@@ -81,7 +81,7 @@ def delete_run(run: Annotated[str, typer.Argument(metavar="ID")], yes: Yes = Fal
     with kg.connect() as graph:
         found = _row(records(graph.runs()), "id", run, "run")
         confirm(
-            f"This deletes the {found['method']} run {run} for {found['target']}, and the predictions that it still has.",
+            f"This deletes the {found['method']} run {run} for {found['target']}, and its predictions.",
             yes,
         )
         graph.delete_run(run)

@@ -49,6 +49,12 @@ def positions(file: Path, form: FormatOption = Format.table) -> None:
 
 
 @load.command()
+def profiles(file: Path, replace: Replace = False, form: FormatOption = Format.table) -> None:
+    """GTEx's median expression, gnomAD's constraint, or MGI's HMD_HumanPhenotype."""
+    _load("profiles", file, form, replace=replace)
+
+
+@load.command()
 def ontology(file: Path, replace: Replace = False, form: FormatOption = Format.table) -> None:
     """HPO or GO, as OBO."""
     _load("ontology", file, form, replace=replace)

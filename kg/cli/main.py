@@ -22,6 +22,7 @@ COMMANDS = {
     "serve": ("serve", "Start the web tool and its JSON API."),
     "browser": ("db", "Open Neo4j Browser."),
     "evaluate": ("evaluate", "Measure how well each method finds what is hidden from it."),
+    "train": ("train", "Fit the method `learned` to what the graph's own releases discovered."),
     "load": ("load", "Load one file, whole or not at all."),
     "build": ("load", "Load all the files of a DATASET.toml that the graph does not hold yet."),
     "fetch": ("fetch", "Download today's public releases, and write the DATASET.toml for them."),

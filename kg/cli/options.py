@@ -51,7 +51,7 @@ SYMPTOMS = ("terms", "excluded", "phenopacket")
 
 
 def scoring(direction: type[Method], *shared: str, several_methods: bool = False) -> Callable[[F], F]:
-    """Give a command `--method`, the methods' parameters and the `shared` options, all of which arrive in `**options`."""
+    """Give a command `--method`, the methods' parameters and the `shared` options. They arrive in `**options`."""
     methods = methods_for(direction)
     meanings: dict[str, tuple[str, list[str]]] = {}
     for method in methods.values():

@@ -11,7 +11,8 @@ from kg.store.predictions import ALL_PHENOTYPES
 
 GENES = ("FBN1", "TGFBR1", "TGFBR2", "SMAD3")
 PHENOTYPE = "OMIM:154700"
-METHODS = ("prince",)
+# How many genes to store for each phenotype. The last is the default of the query library.
+METHODS = {"prince": 30, "learned": 100}
 
 
 def quickstart(
@@ -25,9 +26,9 @@ def quickstart(
             if len(runs)
             else runs
         )
-        for method in METHODS:
+        for method, top in METHODS.items():
             if method not in set(up_to_date["method"]):
-                graph.predict(method=method)
+                graph.predict(method=method, top=top)
         print(f"\n$ kg rank phenotypes {' '.join(GENES)} --top 5", flush=True)
         show_ranking(graph.rank_phenotypes(GENES, top=5))
         print(f"\n$ kg rank genes {PHENOTYPE} --top 5", flush=True)

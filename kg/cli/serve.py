@@ -35,7 +35,7 @@ def serve(
         listener = _listen(host, port)
         name = "localhost" if host == "127.0.0.1" else f"[{host}]" if ":" in host else host
         print(
-            f"The web tool is at http://{name}:{listener.getsockname()[1]}/ and its API at /openapi.json. Ctrl-C stops it.",
+            f"The web tool is at http://{name}:{listener.getsockname()[1]}/ (API: /openapi.json). Ctrl-C stops it.",
             flush=True,
         )
         if host not in LOOPBACK_NAMES:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from typing import Any, TypeAlias, TypeVar
 
 from kg.errors import KgError
@@ -72,6 +72,8 @@ class Catalog:
         }
         self.ontologies = {row["name"]: row for row in sorted(stored["ontologies"], key=lambda row: row["version"])}
         self.collections = {row["name"]: row for row in sorted(stored["collections"], key=lambda row: row["loaded"])}
+        self.profiles = {row["name"]: row for row in stored["profiles"]}
+        self.models = sorted(stored["models"], key=lambda row: row["name"])
         self.sources: list[dict[str, Any]] = sorted(stored["sources"], key=lambda row: row["loaded"])
 
     def release(self, name: str) -> Release:
@@ -92,10 +94,10 @@ class Catalog:
 
     def associations_as_of(self, name: str | None) -> list[str]:
         """Each source's newest release up to the named one."""
-        return list({release.source: release.name for release in self._up_to(name) if release.content}.values())
+        return list({release.source: release.name for release in self.up_to(name) if release.content}.values())
 
     def annotations_as_of(self, name: str | None) -> Release | None:
-        return next((release for release in reversed(self._up_to(name)) if release.annotations), None)
+        return next((release for release in reversed(self.up_to(name)) if release.annotations), None)
 
     def default_network(self, kind: str) -> StoredNetwork | None:
         networks = self.networks[kind]
@@ -114,7 +116,10 @@ class Catalog:
         chosen = self._similarity(similarity, release) if needs_phenotypes else None
         return Selection(self._mix(network), chosen, release, current, all_kinds)
 
-    def _up_to(self, name: str | None) -> list[Release]:
+    def with_all_networks(self, selection: Selection) -> Selection:
+        return replace(selection, networks=tuple((name, 1.0) for name in self.networks["interactions"]))
+
+    def up_to(self, name: str | None) -> list[Release]:
         if name is None:
             return list(self.releases.values())
         last = self.release(name)

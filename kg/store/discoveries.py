@@ -5,12 +5,13 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
+import scipy.sparse as sp
 
 from analytics.arrays import Array, Sparse, sparse
 from analytics.evaluation.gene_sets import SetCase, as_sets
 from analytics.knowledge import Knowledge, Queries, joined
-from kg.errors import KgError
-from kg.store import matrices
+from kg.errors import KgError, NoEvidenceError
+from kg.store import matrices, terms
 from kg.store.catalog import Selection
 from kg.store.snapshot import Snapshot
 
@@ -38,7 +39,7 @@ class Split:
             }
         )
         if not len(pairs):
-            raise KgError(f"Release {new} has no association that {old.release} lacks.")
+            raise NoEvidenceError(f"Release {new} has no association that {old.release} lacks.")
         in_omim = pairs["phenotype"].str.startswith("OMIM:")
         pairs = pairs if all_phenotypes or not in_omim.any() else pairs[in_omim]
         pairs = pairs.sort_values(["phenotype", "gene"]).drop_duplicates(["disease", "gene"], ignore_index=True)
@@ -61,7 +62,7 @@ class Split:
         return queries, np.array([knowledge.gene_position.get(gene, -1) for gene in self.pairs["gene"]]), known
 
     def with_new_phenotypes(self, knowledge: Knowledge) -> Knowledge:
-        """All that the newer release annotates and the older lacks, not only the cases: they must be found among them."""
+        """All that only the newer release annotates, not only the cases: those must be found among them."""
         if self._newer_terms is None:
             return knowledge
         table, position = self._snapshot.nodes("Phenotype"), self._snapshot.phenotypes.position
@@ -76,10 +77,13 @@ class Split:
         """Their newer terms against the older annotations. Without terms, nothing is known of them."""
         if self._newer_terms is None or not ids:
             return Queries(sparse([], [], [], (len(knowledge.phenotypes), len(ids))), np.full(len(ids), -1))
-        terms = self._newer_terms[[self._snapshot.phenotypes.position[phenotype] for phenotype in ids]]
-        return matrices.annotations(self._snapshot, self._old, knowledge.phenotypes).queries(terms)
+        newer = self._newer_terms[[self._snapshot.phenotypes.position[phenotype] for phenotype in ids]]
+        return terms.annotations(self._snapshot, self._old, knowledge.phenotypes).queries(newer, of_patients=False)
 
     @cached_property
     def _newer_terms(self) -> "Sparse | None":
         older, newer = (self._snapshot.catalog.annotations_as_of(side.release) for side in (self._old, self._new))
-        return self._snapshot.annotations(newer.name) if older and newer else None
+        if not older or not newer:
+            return None
+        signs, inheritance = (self._snapshot.annotations(newer.name, aspect) for aspect in "PI")
+        return sp.csr_array(signs + inheritance)

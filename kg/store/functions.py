@@ -9,7 +9,7 @@ from analytics.network import Network
 from analytics.terms import ancestors, binary, nearest_neighbours
 from kg.errors import KgError
 from kg.store.catalog import Selection
-from kg.store.matrices import mixed_network, restricted
+from kg.store.edges import mixed_network, restricted
 from kg.store.model import FUNCTION_PARENT, GENE_FUNCTION
 from kg.store.snapshot import Snapshot
 
@@ -61,7 +61,7 @@ def knowledge(
         targets = np.flatnonzero((sizes >= max(min_size, 1)) & (sizes <= max_size))
         if not len(targets):
             raise KgError(f"No function has {min_size} to {max_size} genes: change --min-size or --max-size.")
-        network, named = mixed_network(snapshot, "interactions", dict(selection.networks), "Gene")
+        network, named = mixed_network(snapshot, "interactions", dict(selection.networks))
         genes = np.flatnonzero(named | (links[:, targets].sum(axis=1) > 0))
         links = restricted(links, genes, targets)
         matrices = {

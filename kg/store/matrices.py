@@ -6,14 +6,15 @@ from typing import Any, TypeVar
 import numpy as np
 import scipy.sparse as sp
 
-from analytics.arrays import Array, Sparse, sparse, undirected
+from analytics.arrays import Array, Sparse, sparse
 from analytics.knowledge import Arrays, Knowledge
 from analytics.methods import Method
 from analytics.network import EXACT, Accuracy, Network
-from analytics.terms import Annotations, ancestors, binary
+from analytics.terms import binary
 from kg.errors import KgError
+from kg.store import evidence
 from kg.store.catalog import Selection
-from kg.store.model import TERM_PARENT
+from kg.store.edges import mixed_network, restricted
 from kg.store.snapshot import Snapshot
 from loaders.kinds import UNSCORED_KINDS
 
@@ -51,37 +52,21 @@ def diseases(mondo: list[str | None]) -> Array:
     return np.array([first.setdefault(key or at, at) for at, key in enumerate(mondo)], dtype=np.int32)
 
 
-def mixed_network(snapshot: Snapshot, kind: str, weights: Mapping[str, float], label: str) -> tuple[Sparse, Array]:
-    """The weighted sum over all the label's nodes, and which of them the networks name."""
-    size = snapshot.count(label)
-    total, named = sparse([], [], [], (size, size)), np.zeros(size, bool)
-    for name, weight in weights.items():
-        edges = snapshot.network(kind, name)
-        total = sp.csr_array(total + undirected(edges["a"], edges["b"], weight * edges["weight"], size))
-        named[edges["a"]] = named[edges["b"]] = True
-    return total, named
-
-
-def restricted(matrix: Sparse, rows: Array, columns: Array) -> Sparse:
-    part = matrix[rows][:, columns]
-    part.sort_indices()
-    return sp.csr_array((part.data, part.indices.astype(np.int32), part.indptr.astype(np.int32)), shape=part.shape)
-
-
 def knowledge(snapshot: Snapshot, selection: Selection, wide: bool = False) -> Knowledge:
     """The genes and phenotypes that the chosen networks name or that have an association.
 
-    `wide` adds the genes of all other evidence, and that evidence itself.
+    `wide` takes all gene networks at an equal mean weight, all protein-coding genes, and all other evidence.
     """
+    selection = snapshot.catalog.with_all_networks(selection) if wide else selection
 
     def assemble() -> Arrays:
         assert selection.similarity
         links = associations(snapshot, selection, selection.all_kinds)
         if not links.nnz:
             raise KgError("The graph has no associations to score with in this release: run `kg load associations`.")
-        network, genes = mixed_network(snapshot, "interactions", dict(selection.networks), "Gene")
-        similarity, phenotypes = mixed_network(snapshot, "similarity", {selection.similarity: 1}, "Phenotype")
-        genes = np.flatnonzero(genes | (np.diff(links.indptr) > 0) | (wide and evidence.named_genes(snapshot)))
+        network, genes = mixed_network(snapshot, "interactions", dict(selection.networks), levelled=wide)
+        similarity, phenotypes = mixed_network(snapshot, "similarity", {selection.similarity: 1})
+        genes = np.flatnonzero(genes | (np.diff(links.indptr) > 0) | (wide and evidence.are_coding(snapshot)))
         phenotypes = np.flatnonzero(phenotypes | (links.sum(axis=0) > 0))
         return {
             "genes": genes,
@@ -107,8 +92,6 @@ def knowledge(snapshot: Snapshot, selection: Selection, wide: bool = False) -> K
             memo=snapshot.cache.get,
             evidence=evidence.gather(snapshot, selection, arrays["genes"], arrays["phenotypes"]) if wide else None,
         )
-
-    from kg.store import evidence
 
     return snapshot.keep(("knowledge", selection, wide), make)
 
@@ -137,31 +120,3 @@ def places(snapshot: Snapshot) -> dict[str, tuple[str, int, int]]:
     return snapshot.keep(
         "places", lambda: {gene: (name, start, end or start) for gene, name, start, end in rows if name and start}
     )
-
-
-def term_closure(snapshot: Snapshot, version: str) -> Sparse:
-    """The ancestors in one version of HPO. A later term hangs under its parents in the newest."""
-
-    def export() -> Arrays:
-        parents, newest = (snapshot.links(TERM_PARENT, name) for name in (version, snapshot.catalog.hpo_versions()[-1]))
-        lacking = (np.diff(parents.indptr) == 0) & (parents.sum(axis=0) == 0)
-        return {"closure": ancestors(sp.csr_array(parents + sp.diags_array(lacking.astype(float)) @ newest))}
-
-    closure: Sparse = snapshot.part(("closure", version), export)["closure"]
-    return closure
-
-
-def annotations(snapshot: Snapshot, selection: Selection, phenotypes: list[str]) -> Annotations:
-    """The terms of these phenotypes as of the selection's release."""
-    release = snapshot.catalog.annotations_as_of(selection.release)
-    if release is None or release.ontology is None:
-        raise KgError(
-            "This needs HPO's annotations for the release: run `kg load ontology`, then `kg load annotations`."
-        )
-    direct = snapshot.annotations(release.name)[[snapshot.phenotypes.position[phenotype] for phenotype in phenotypes]]
-    return Annotations(direct, term_closure(snapshot, release.ontology))
-
-
-def annotations_of(snapshot: Snapshot, selection: Selection, method: Method) -> Annotations:
-    """The terms of the method's phenotypes, kept for the next query."""
-    return snapshot.keep(("terms", selection), lambda: annotations(snapshot, selection, method.knowledge.phenotypes))

@@ -138,7 +138,7 @@ class Snapshot:
         return self.part((kind, name), export)
 
     def associations(self) -> Arrays:
-        """Those of all releases: arrays `gene`, `phenotype`, `weight` and `current`, and lists `kind` and `releases`."""
+        """Of all releases: the arrays `gene`, `phenotype`, `weight` and `current`; the lists `kind` and `releases`."""
 
         def export() -> Arrays:
             rows = self.read("members.export_associations")[0][0]
@@ -160,17 +160,17 @@ class Snapshot:
 
         return cast(Sparse, self.part((link, holder), export)["links"])
 
-    def annotations(self, release: str) -> Sparse:
-        """Phenotypes × terms: the frequency of each phenotypic abnormality, and -1 where none is stated."""
+    def annotations(self, release: str, aspect: str = "P") -> Sparse:
+        """Phenotypes × terms: each frequency, and -1 where none is stated. Aspect P: signs; I: inheritance."""
 
         def export() -> Arrays:
             current = self.catalog.annotations_as_of(None) == self.catalog.release(release)
-            a, b, frequencies, phenotypic = self.read("members.export_annotations", name=release, current=current)[0]
-            rows, columns, values = self._linked("Phenotype", a, "Term", b, np.multiply(frequencies, phenotypic))
+            a, b, frequencies = self.read("members.export_annotations", name=release, current=current, aspect=aspect)[0]
+            rows, columns, values = self._linked("Phenotype", a, "Term", b, np.array(frequencies, float))
             kept, shape = values != 0, (self.count("Phenotype"), self.count("Term"))
             return {"direct": sparse(rows[kept], columns[kept], values[kept], shape)}
 
-        return cast(Sparse, self.part(("annotations", release), export)["direct"])
+        return cast(Sparse, self.part(("annotations", release, aspect), export)["direct"])
 
     def _linked(
         self, source: str, a: list[int], target: str, b: list[int], values: Array

@@ -2,7 +2,7 @@
 import { byId, element } from "./dom.js";
 
 const TITLES = {
-  set: "Set", rank: "Rank", name: "Name", id: "Id", known: "Status", score: "Score", probability: "Probability",
+  set: "Set", rank: "Rank", name: "Name", id: "Id", known: "Status", score: "Score", finding: "Finding",
   p_value: "p", fdr: "FDR", genes: "Known query genes", disease: "Matching disease", terms: "Matching terms",
 };
 const SITES = {

@@ -1,0 +1,119 @@
+"""The chance that a patient's terms come from a known disease of each gene."""
+
+import numpy as np
+import scipy.sparse as sp
+
+from analytics.arrays import Array, Sparse, once, ratio, scaled, softmax, with_values
+from analytics.knowledge import Arrays, Knowledge, Queries
+from analytics.ranks import best_first
+from analytics.terms import NEIGHBOURS, Annotations, binary, with_frequencies
+
+# From scripts/tune_diagnosis.py. They say how terms are matched, and nothing of particular genes.
+DISEASE_WEIGHTS = {"own terms": 0.48, "neighbours' terms": 0.57, "exact terms": 1.13, "terms": -0.32, "genes": -0.57}
+GENE_WEIGHTS = {"pooled terms": 0.43, "all terms": 0.39, "diseases": -0.1}
+CHANCE_MATCH = 0.3  # what a term counts for in a disease that has nothing like it
+UNLISTED_TERMS = 5  # keeps a disease with one or two annotations from matching them too well
+DETECTED = 0.9  # how often a sign that is there is seen
+
+
+class Diagnosis:
+    """A term's ratio is how much more of a disease's annotations lie at it and its ancestors than of all diseases'.
+
+    A disease scores Σ ln(CHANCE_MATCH + ratio) / √k over the patient's k terms: by its own annotations, and by those
+    of similar diseases. A gene sums exp(score) over its diseases, and is also matched against their terms pooled.
+    """
+
+    def __init__(self, knowledge: Knowledge, annotations: Annotations) -> None:
+        self._knowledge, self._annotations = knowledge, annotations
+        self.genes_of_diseases = binary(knowledge.associations[knowledge.disease_genes])
+
+    def chances(self, queries: Queries) -> Array:
+        """n × q. A column sums to 1, or to 0 if no term is informative."""
+        diseases, genes = self.features(queries)
+        logits = np.log(self.genes_of_diseases @ softmax(self._disease_logits(diseases, queries)) + 1e-300)
+        chances = np.zeros((len(self._knowledge.genes), len(queries)))
+        chances[self._knowledge.disease_genes] = softmax(logits + _weighted(genes, GENE_WEIGHTS))
+        return np.asarray(chances * (self._informative(queries).sum(axis=1) > 0))
+
+    def matches(self, query: Queries) -> Array:
+        """m: the chance of each of the likeliest diseases, and 0 for the others."""
+        chances = softmax(self._disease_logits(self.features(query)[0], query))[:, 0]
+        chances[best_first(chances)[10 * NEIGHBOURS :]] = 0
+        return np.asarray(chances * (self._annotations.cosines(self._informative(query))[0] > 0))
+
+    def features(self, queries: Queries) -> tuple[dict[str, Array], dict[str, Array]]:
+        """Those of the m phenotypes, and of the r disease genes. Each has q columns, or one for all."""
+        annotations, terms = self._annotations, self._informative(queries)
+        used = np.unique(terms.indices)
+        patients = scaled(terms[:, used], ratio(1.0, np.sqrt(terms.sum(axis=1))))
+        above = scaled(annotations.closure[used], columns=annotations.information)
+        above = scaled(above, ratio(1.0, above.sum(axis=1)))
+        own, pooled = ((above @ self._ratios[name]).toarray() for name in ("diseases", "genes"))
+
+        def matched(ratios: Array) -> Array:
+            return np.asarray((patients @ np.log(CHANCE_MATCH + ratios)).T)
+
+        counts = self._ratios["counts"]
+        diseases = {
+            "own terms": matched(own),
+            "neighbours' terms": matched((self._neighbours @ own.T).T),
+            "exact terms": (patients @ self._ratios["frequencies"][used]).T.toarray(),
+            "terms": np.log1p(counts)[:, None],
+            "genes": np.log(np.maximum(self.genes_of_diseases.sum(axis=0), 1))[:, None],
+        }
+        genes = {
+            "pooled terms": matched(pooled),
+            "all terms": np.log1p(self.genes_of_diseases @ counts)[:, None],
+            "diseases": np.log(self.genes_of_diseases.sum(axis=1))[:, None],
+        }
+        return diseases, genes
+
+    def _disease_logits(self, features: dict[str, Array], queries: Queries) -> Array:
+        """An excluded term counts against a disease by the chance that it would have been seen."""
+        logits = _weighted(features, DISEASE_WEIGHTS)
+        if queries.excluded is not None and queries.excluded.nnz:
+            frequencies = self._ratios["frequencies"]
+            logits += (queries.excluded.T @ with_values(frequencies, np.log1p(-DETECTED * frequencies.data))).T
+        return logits
+
+    def _informative(self, queries: Queries) -> Sparse:
+        """q × terms, without those that say nothing of a disease's signs, such as a mode of inheritance."""
+        assert queries.present is not None
+        terms = scaled(binary(queries.present.T.tocsr()), columns=self._tells).copy()
+        terms.eliminate_zeros()
+        return terms
+
+    @once
+    def _tells(self) -> Array:
+        return np.asarray(self._annotations.closure @ self._annotations.information > 0)
+
+    @once
+    def _neighbours(self) -> Sparse:
+        similarity = self._knowledge.similarity.matrix
+        squares = with_values(similarity, similarity.data**2)
+        return scaled(squares, ratio(1.0, squares.sum(axis=1)))
+
+    @once
+    def _ratios(self) -> Arrays:
+        """By term: its ratio in each disease and in each gene's diseases together, and its frequency in each."""
+        annotations = self._annotations
+
+        def by_term(direct: Sparse) -> Sparse:
+            below, counts = sp.csr_array(direct @ annotations.closure), direct.sum(axis=1)
+            usual = ratio(below.sum(axis=0), counts.sum()) + 1e-5
+            return scaled(below, 1 / (counts + UNLISTED_TERMS), 1 / usual).T.tocsr().astype(np.float32)
+
+        def compute() -> Arrays:
+            direct = with_frequencies(annotations.direct)
+            return {
+                "diseases": by_term(direct),
+                "genes": by_term(sp.csr_array(self.genes_of_diseases @ direct)),
+                "frequencies": annotations.closed.T.tocsr().astype(np.float32),
+                "counts": direct.sum(axis=1),
+            }
+
+        return self._knowledge.remember("diagnosis", (annotations.digest, self.genes_of_diseases), compute)
+
+
+def _weighted(features: dict[str, Array], weights: dict[str, float]) -> Array:
+    return np.asarray(sum(weights[name] * values for name, values in features.items()))

@@ -1,0 +1,123 @@
+"""The method `learned`: its probabilities, its evidence, its training, and what it must not see."""
+
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from kg import KgError
+from tests import world
+from tests.conftest import Command
+from tests.world import GENES, MIDDLE, NEW, OLD, table
+
+TISSUES = ("Adipose - Subcutaneous", *(f"Tissue {letter}" for letter in world.FAMILIES))
+CONSTRAINT = ("gene", "canonical", "oe_lof_upper", "pLI", "mis_z", "exp_mis")
+
+
+def chances(graph, *query, **options):
+    return graph.rank_genes(*query, top=0, **options).set_index("name")
+
+
+@pytest.fixture
+def profiles(write):
+    """Each family has its own tissue and mouse phenotype. LONER is in no pathway and has no partner, but is like B."""
+    families = {**{symbol: symbol[3] for symbol in GENES}, "LONER": "B"}
+    numbers = {**GENES, "LONER": 901}
+    expression = [
+        (f"ENSG{numbers[gene]:011}.3", gene, 1, *(80 if letter == family else 1 for letter in world.FAMILIES))
+        for gene, family in families.items()
+    ]
+    constraint = [(gene, "true", 0.2 + n % 7 / 5, n % 2, n % 5, 300) for gene, n in numbers.items()]
+    mouse = [(gene, n, gene.title(), f"MGI:{n}", f"MP:000{ord(families[gene])}") for gene, n in numbers.items()]
+    return [
+        write("gtex.gct", "#1.2\n73\t7\n" + table(("Name", "Description", *TISSUES), *expression)),
+        write("gnomad.tsv", table(CONSTRAINT, *constraint, ("FAMA1", "false", 9, 9, 9, 9))),
+        write("HMD_HumanPhenotype.rpt", table(*mouse)),
+    ]
+
+
+def test_it_is_the_default_where_its_weights_have_seen_nothing_later(graph):
+    assert graph.rank_genes("600201").attrs["method"] == graph.rank_phenotypes("FAMB1").attrs["method"] == "learned"
+    assert graph.rank_genes("600201", release=MIDDLE).attrs["method"] == "prince"
+    assert graph.rank_genes("600201", alpha=0.5).attrs["method"] == "prince"
+    assert "learned" not in set(graph.time_split(OLD, NEW, direction="genes")["method"])
+
+
+def test_scores_are_probabilities(graph):
+    disease = chances(graph, "600101")
+    assert dict(disease[disease["finding"] == "diagnosis"]["score"]) == {"FAMA1": 1, "FAMA9": 1}
+    assert disease[disease["finding"] == "discovery"]["score"].sum() == pytest.approx(1, abs=1e-4)
+    patient = chances(graph, terms="Sign C2, Sign C3, Sign C4")
+    assert patient["score"].sum() == pytest.approx(1, abs=1e-4)
+    assert (patient.index[0], patient["finding"].iloc[0], patient.loc["FAMC11", "finding"]) == (
+        "FAMC2",
+        "diagnosis",
+        "discovery",
+    )
+    assert set(chances(graph, terms="Sign C2", prior=0)["finding"]) == {"discovery"}
+    assert graph.rank_phenotypes("FAMB11 FAMB12", top=0)["score"].sum() == pytest.approx(1, abs=0.05)  # less the twin
+
+
+def test_an_excluded_term_counts_against_the_diseases_that_have_it(graph):
+    assert chances(graph, terms="Sign C3, Sign C4", excluded="Sign C2").index[0] == "FAMC3"
+    before, after = (chances(graph, terms="Sign C3, Sign C4", excluded=terms) for terms in (None, "Sign C2"))
+    assert after.loc["FAMC2", "score"] < before.loc["FAMC2", "score"] / 3
+
+
+def test_an_explanation_gives_each_kind_of_evidence_its_share(graph):
+    reasons = graph.explain("600209", "FAMB11")
+    kinds = reasons[reasons["part"] == "evidence"].set_index("name")["share"]
+    assert kinds.abs().sum() == pytest.approx(1, abs=1e-4)
+    assert kinds["functions"] > 0
+    assert reasons[reasons["part"] == "association"]["name"].iloc[0].startswith("FAMB")
+    assert graph.explain(None, "FAMC2", terms="Sign C2, Sign C3")["name"][0] == "known for a matching disease"
+
+
+def test_profiles_reach_a_gene_that_nothing_else_does(fresh, profiles):
+    def odds():
+        return chances(fresh, "600209").loc["LONER", "score"] / chances(fresh, "600309").loc["LONER", "score"]
+
+    fresh.predict(top=3)
+    assert odds() == pytest.approx(1, rel=0.5)
+    for file in profiles:
+        assert fresh.load_profiles(file)["rows"][0] == 73
+    assert odds() > 5
+    assert fresh.runs()["stale"].all()
+    assert fresh.query("MATCH (g:Gene {symbol: 'FAMA1'}) RETURN g.constraint AS c")["c"][0] == [0.8, 1, 1, 300]
+    assert not fresh.load_profiles(profiles[0]).attrs["changed"]
+    profiles[1].write_text(table(CONSTRAINT, ("FAMA2", "true", 1, 1, 1, 1)))
+    with pytest.raises(KgError, match="--replace"):
+        fresh.load_profiles(profiles[1])
+    fresh.load_profiles(profiles[1], replace=True)
+    assert fresh.query("MATCH (g:Gene) RETURN count(g.constraint) AS n")["n"][0] == 1
+    assert np.isfinite(chances(fresh, "600209")["score"]).all()
+
+
+def test_it_uses_every_network_unless_the_user_picks_one(fresh, write):
+    before = chances(fresh, "600209").loc["LONER", "score"]
+    fresh.load_interactions(write("more.tsv", table(*(("LONER", f"FAMB{k}") for k in range(5, 9)))), "more")
+    ranking = chances(fresh, "600209")
+    assert ranking.attrs["network"] == "ppi,more"
+    assert ranking.loc["LONER", "score"] > 2 * before
+    assert fresh.rank_genes("600209", network="more").attrs["method"] == "prince"
+
+
+def test_training_stores_data_and_sees_no_later_release(fresh):
+    command, shipped = Command(fresh.home), chances(fresh, "600209")["score"]
+    weights = pd.DataFrame(command.json("train", "--through", MIDDLE, "--without", "network")).set_index("feature")
+    assert weights.loc["functions: shared, near", "gene_without_disease"] > 0
+    assert not weights.index.str.startswith("network").any()
+    stored = json.loads(fresh.query("MATCH (m:GenekgModel) RETURN m.weights AS weights")["weights"][0])
+    assert (stored["through"], stored["cases"]) == (MIDDLE, 12)
+    assert not chances(fresh, "600209")["score"].equals(shipped)
+    split = fresh.time_split(MIDDLE, NEW, method="learned,degree").set_index(["method", "direction"])["roc50"]
+    assert (split["learned"] > split["degree"] + 0.1).all()
+    command("train", "--forget", "--yes")
+    assert chances(fresh, "600209")["score"].equals(shipped)
+    fresh.delete_release(NEW)
+    again = fresh.train(without="network").set_index("feature")
+    assert again["gene_without_disease"].to_dict() == pytest.approx(weights["gene_without_disease"].to_dict(), abs=1e-3)
+    fresh.delete_release(MIDDLE)
+    with pytest.raises(KgError, match="two releases"):
+        fresh.train()
