@@ -5,12 +5,18 @@ from types import SimpleNamespace
 
 import pytest
 
+import kg
 from tests.conftest import Command, contents, emptied
 
 ADDITIONS = """
 MATCH (g:Gene {symbol: 'FAMA1'})-[a:ASSOCIATED_WITH]->() SET g.mine = [1, 2], a.checked = true
 MERGE (g)-[:NOTED {by: 'Zoë'}]->(:Note {name: 'ask the lab'})
 """
+
+
+def rank_after_an_edit(graph, weight):
+    graph.query("MATCH (:Gene {symbol: 'FAMA1'})-[r:INTERACTS_WITH]-() SET r.weight = $to", to=weight, write=True)
+    return list(graph.rank_genes("600101", method="prince")["score"])
 
 
 @pytest.fixture(scope="module")
@@ -22,7 +28,8 @@ def backup(scratch_server, dataset, tmp_path_factory):
     graph.query("CREATE INDEX mine IF NOT EXISTS FOR (n:Note) ON (n.name)", write=True)
     before = contents(graph)
     Command(graph.home)("db", "backup", file)
-    return SimpleNamespace(file=file, contents=before)
+    with kg.connect(graph.home) as notebook:
+        yield SimpleNamespace(file=file, contents=before, notebook=notebook, scores=rank_after_an_edit(notebook, 0.01))
 
 
 def test_a_restore_brings_back_everything_though_the_first_try_is_killed(backup, fresh):
@@ -38,6 +45,8 @@ def test_a_restore_brings_back_everything_though_the_first_try_is_killed(backup,
     assert contents(fresh) == backup.contents != live
     assert "mine" in list(fresh.query("SHOW INDEXES YIELD name")["name"])
     assert list(fresh.runs()["stale"]) == [False]
+    # This edit has the same transaction number as the one that followed the backup.
+    assert rank_after_an_edit(backup.notebook, 0.9) != backup.scores
     assert not server.scratch.exists()
 
 

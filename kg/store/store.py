@@ -23,7 +23,6 @@ class Store:
         self.database = Database(LocalServer(home), remote)
         self._cache = Cache(home / "cache")
         self._latest: Snapshot | None = None
-        self._latest_key: tuple[int, str] | None = None
         self._latest_lock = threading.Lock()
         self._thread = threading.local()
 
@@ -34,10 +33,9 @@ class Store:
         if state.pending and not self._is_writing and not self.database.open_transactions("lock"):
             with self.writing() as snapshot:
                 return snapshot
-        key = self.database.server.pid, state.key  # after a restore, other writes can lead to the same state's key
         with self._latest_lock:
-            if self._latest is None or self._latest_key != key:
-                self._latest, self._latest_key = Snapshot(self.database, self._cache, state), key
+            if self._latest is None or self._latest.state.key != state.key:
+                self._latest = Snapshot(self.database, self._cache, state)
             return self._latest
 
     @contextmanager
