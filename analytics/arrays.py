@@ -68,7 +68,7 @@ def column_dots(first: Array, second: Array) -> Array:
     return np.asarray(np.einsum("ij,ij->j", first, second))
 
 
-def spreads(sums: Array, squares: Array, count: int) -> Array:
+def spreads(sums: Array, squares: Array, count: int | Array) -> Array:
     """The norms of centred vectors, from their sums and sums of squares. A constant one gets 0, not rounding noise."""
     variances = squares - sums**2 / count
     return np.asarray(np.sqrt(np.where(variances > 1e-12 * squares, variances, 0)))

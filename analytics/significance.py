@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from analytics.arrays import Array, in_blocks, once, ratio
+from analytics.arrays import Array, in_blocks, once, ratio, spreads
 from analytics.knowledge import Arrays
 from analytics.methods import PhenotypeRanker
 
@@ -33,12 +33,11 @@ class Significance:
 
     def p_values(self, genes: Array, hide_own: bool = False) -> Array:
         """m p-values for n weights."""
-        counts = np.bincount(self._bin, genes > 0)
         sizes = np.bincount(self._bin)
         mean = self._moments["means"] @ np.bincount(self._bin, genes)
         # Draws are without replacement, which narrows the spread of a set that takes much of a class.
         sums, squares = np.bincount(self._bin, genes), np.bincount(self._bin, genes**2)
-        weights = np.where(counts > 0, np.maximum(ratio(sizes * squares - sums**2, sizes - 1.0), 0), 0)
+        weights = spreads(sums, squares, sizes) ** 2 * ratio(sizes, sizes - 1.0)
         spread = np.sqrt(self._moments["variances"] @ weights)
         varies = spread > 0
 

@@ -17,6 +17,7 @@ import requests
 import tomli_w
 from filelock import FileLock
 
+from kg.api.choices import listed
 from kg.errors import KgError
 from kg.home import replacing, sha256
 from kg.progress import log, step
@@ -40,7 +41,7 @@ def fetch(
     """
     publishers = tomllib.loads(Path(__file__).with_name("publishers.toml").read_text(encoding="utf-8"))
     key = os.environ.get(KEY_VARIABLE, "").strip()
-    wanted = [name.strip().lower() for text in sources for name in text.split(",")]
+    wanted = [name.lower() for name in listed(sources)]
     if unknown := set(wanted) - set(publishers):
         raise KgError(f"There is no source {min(unknown)!r}: choose from {', '.join(publishers)}.")
     if "omim" in wanted and not key:

@@ -155,7 +155,12 @@ class GeneIndex:
 
     @cached_property
     def _by_symbol(self) -> dict[str, list[int]]:
-        return self._index("symbol")
+        """Nearly every query needs this one, so it is built the quick way."""
+        index: dict[str, list[int]] = {}
+        for position, symbol in enumerate(self.genes["symbol"]):
+            if symbol:
+                index.setdefault(symbol.upper(), []).append(position)
+        return index
 
     @cached_property
     def _by_previous(self) -> dict[str, list[int]]:

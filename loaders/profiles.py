@@ -44,7 +44,7 @@ def _expression(table: Table) -> tuple[pd.DataFrame, pd.DataFrame]:
     cells = pd.DataFrame(list(rows.values()), index=list(rows), dtype=object)
     cells = cells.reindex(columns=range(len(tissues) + 2)).fillna("")
     values = {tissue: numbers(cells[at], table.source.name) for at, tissue in enumerate(tissues, start=2)}
-    return pd.DataFrame({"ensembl": cells[0]}), pd.DataFrame(values).clip(lower=0)
+    return pd.DataFrame({"ensembl": cells[0], "symbol": cells[1]}), pd.DataFrame(values).clip(lower=0)
 
 
 def _constraint(table: Table) -> tuple[pd.DataFrame, pd.DataFrame]:

@@ -52,9 +52,7 @@ def publishers():
             ("#string_protein_id", "preferred_name"), *((p, s) for s, p in proteins.items())
         ),
         "9606.protein.links.v12.0.txt.gz": "protein1 protein2 combined_score\n"
-        + "{FAMA1} {FAMA11} 900\n{FAMA1} {FAMA12} 150\n".format(
-            **proteins
-        ),
+        + "{FAMA1} {FAMA11} 900\n{FAMA1} {FAMA12} 150\n".format(**proteins),
         "mimTitles.txt": "Number Sign\t600209\tDISEASE B9\n",
         "genemap2.txt": "# Generated: 2024-05-06\n"
         + world.table(

@@ -3,6 +3,7 @@
 import pytest
 
 import kg
+from kg import KgError
 from tests import world
 from tests.conftest import Command, contents
 from tests.kills import rows
@@ -87,3 +88,11 @@ def test_destructive_commands_say_what_they_remove_and_ask(fresh, write):
         assert (contents(fresh), file.read_text()) == (before, "kept")
         command("runs", "delete", run, stdin=yes)
     assert fresh.runs().empty
+
+
+def test_saving_a_ranking_leaves_a_users_own_gene_set_alone(fresh):
+    fresh.query("MATCH (g:Gene {symbol: 'FAMA1'}) CREATE (:GeneSet {name: 'mine'})-[:CONTAINS]->(g)", write=True)
+    before = contents(fresh)
+    with pytest.raises(KgError, match="another name"):
+        fresh.rank_phenotypes("FAMB1", save="mine")
+    assert contents(fresh) == before

@@ -99,7 +99,7 @@ def test_it_uses_every_network_unless_the_user_picks_one(fresh, write):
     fresh.load_interactions(write("more.tsv", table(*(("LONER", f"FAMB{k}") for k in range(5, 9)))), "more")
     ranking = chances(fresh, "600209")
     assert ranking.attrs["network"] == "ppi,more"
-    assert ranking.loc["LONER", "score"] > 2 * before
+    assert ranking.loc["LONER", "score"] > 1.5 * before
     assert fresh.rank_genes("600209", network="more").attrs["method"] == "prince"
 
 

@@ -101,7 +101,7 @@ class Diagnosis:
         def by_term(direct: Sparse) -> Sparse:
             below, counts = sp.csr_array(direct @ annotations.closure), direct.sum(axis=1)
             usual = ratio(below.sum(axis=0), counts.sum()) + 1e-5
-            return scaled(below, 1 / (counts + UNLISTED_TERMS), 1 / usual).T.tocsr().astype(np.float32)
+            return scaled(sp.csr_array(below.T), 1 / usual, 1 / (counts + UNLISTED_TERMS)).astype(np.float32)
 
         def compute() -> Arrays:
             direct = with_frequencies(annotations.direct)

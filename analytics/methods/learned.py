@@ -50,7 +50,8 @@ class Learned(PhenotypeRanker, GeneRanker):
         for name, values in self.features.of_set_means(genes, hidden, weights):
             logits += weights[name] * values
         chances, seen = softmax(logits), genes if hidden is None else genes * ~hidden
-        known = chances * (knowledge.twins @ (knowledge.genes_of @ seen))
+        # Squared, so that a disease that explains several of the genes goes before several that explain one each.
+        known = chances * (knowledge.twins @ (knowledge.genes_of @ seen)) ** 2
         share = KNOWN_FOR_A_SET * ratio(self.features.has_disease @ seen, genes.sum(axis=0))
         return unless_empty((1 - share) * chances + ratio(share, known.sum(axis=0)) * known, genes)
 

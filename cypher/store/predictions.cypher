@@ -33,6 +33,9 @@ UNWIND $phenotypes AS id MATCH ()-[p:PREDICTED_FOR|WAS_PREDICTED_FOR {run: $run}
 //: delete_run
 MATCH (run:Run {id: $id}) DETACH DELETE run
 
+//: is_foreign_set
+RETURN EXISTS { (s:GeneSet {name: $name}) WHERE s.content IS NULL } AS foreign
+
 //: save_gene_set
 // Live rankings of a set with other members would be outdated, whatever their method.
 MERGE (s:GeneSet {name: $name})

@@ -73,7 +73,7 @@ def restore(file: Annotated[Path, typer.Argument(exists=True, dir_okay=False)], 
     server = _server()
     if server.data.exists():
         confirm(
-            f"This removes the whole graph in {server.home}, your own additions included, and puts {file} in its place.",
+            f"This removes the whole graph in {server.home}, your additions included, and puts {file} in its place.",
             yes,
         )
     backups.restore(server, file)

@@ -1,5 +1,7 @@
 """The entry point. Only the module of the command that was called is imported, which keeps start-up short."""
 
+import atexit
+import gc
 import importlib
 import logging
 import os
@@ -69,6 +71,9 @@ class _PlainFormatter(logging.Formatter):
 
 
 def main() -> None:
+    # Start-up makes many objects and no garbage. Looking for some takes a fifth of a short command's time.
+    gc.set_threshold(500_000)
+    atexit.register(gc.freeze)
     handler = logging.StreamHandler()
     handler.setFormatter(_PlainFormatter())
     logging.getLogger("kg").addHandler(handler)

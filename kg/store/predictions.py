@@ -10,6 +10,7 @@ import numpy as np
 
 from analytics.arrays import Array, digest
 from analytics.methods import Method
+from kg.errors import KgError
 from kg.store import recovery
 from kg.store.catalog import Selection
 from kg.store.database import Database, Transaction
@@ -120,6 +121,8 @@ def write_gene_set(
     hide_known: bool,
 ) -> None:
     """A set and its ranking. Each row has an `id` and the `properties` of its relationship."""
+    if transaction.rows("predictions.is_foreign_set", name=name)[0][0]:
+        raise KgError(f"The graph has a GeneSet {name!r} that genekg did not make: choose another name.")
     members = {"genes": list(weights), "weights": list(weights.values())}
     shared = {"name": name, "method": run.method.name}
     transaction.rows(

@@ -9,7 +9,7 @@ from typing import Any, TypeVar, cast
 import neo4j
 import numpy as np
 
-from analytics.arrays import Array, Sparse, digest, sparse
+from analytics.arrays import Array, Sparse, digest, once, sparse
 from analytics.knowledge import Arrays
 from cypher import statement
 from kg.errors import KgError
@@ -82,25 +82,25 @@ class Snapshot:
         """The bookmark may name a write that is logged and not yet applied, so the read waits for it."""
         return self.database.read(name, words, self.state.bookmarks, **parameters)
 
-    @property
+    @once
     def catalog(self) -> Catalog:
-        return self.keep("catalog", lambda: Catalog(self.part("catalog", lambda: self.read("graph.catalog")[0].data())))
+        return Catalog(self.part("catalog", lambda: self.read("graph.catalog")[0].data()))
 
-    @property
+    @once
     def genes(self) -> GeneIndex:
-        return self.keep("genes", lambda: GeneIndex(self.nodes("Gene"), self.catalog.is_closed("genes")))
+        return GeneIndex(self.nodes("Gene"), self.catalog.is_closed("genes"))
 
-    @property
+    @once
     def phenotypes(self) -> PhenotypeIndex:
-        return self.keep("phenotypes", lambda: PhenotypeIndex(self.nodes("Phenotype")))
+        return PhenotypeIndex(self.nodes("Phenotype"))
 
-    @property
+    @once
     def terms(self) -> TermIndex:
-        return self.keep("terms", lambda: TermIndex(self.nodes("Term")))
+        return TermIndex(self.nodes("Term"))
 
-    @property
+    @once
     def functions(self) -> TermIndex:
-        return self.keep("functions", lambda: TermIndex(self.nodes("Function")))
+        return TermIndex(self.nodes("Function"))
 
     def mondo(self) -> dict[str, str]:
         return {key: value for row in self.read("graph.mondo") for key, value in zip(*row, strict=True)}

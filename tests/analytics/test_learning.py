@@ -27,7 +27,11 @@ EVIDENCE = Evidence(
     RANDOM.random(60) < 0.9,
     RANDOM.random(60) < 0.2,
     {kind: sp.csr_array(RANDOM.random((60, 9)) < 0.2, dtype=float) for kind in ("functions", "groups")},
-    {"expression": RANDOM.random((60, 5)), "mouse": RANDOM.random((60, 4)).round(), "constraint": RANDOM.random((60, 4))},
+    {
+        "expression": RANDOM.random((60, 5)),
+        "mouse": RANDOM.random((60, 4)).round(),
+        "constraint": RANDOM.random((60, 4)),
+    },
     Annotations(TERMS[:30], sp.eye_array(43, format="csr")),
     sparse([40, 41, 42], [0, 1, 2], 1, (43, 3)),
     MODES[:30],

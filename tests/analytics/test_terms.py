@@ -29,7 +29,7 @@ def annotations():
 
 def test_ancestors_and_information_content(annotations):
     np.testing.assert_equal(annotations.closure.toarray(), CLOSURE)
-    np.testing.assert_allclose(annotations.closed.toarray() * annotations.information, VECTORS)
+    np.testing.assert_allclose((annotations.closed.toarray() > 0) * annotations.information, VECTORS)
     np.testing.assert_allclose(annotations.cosines(sp.csr_array(DIRECT[:9])), UNIT[:9] @ UNIT.T)
 
 

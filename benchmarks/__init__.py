@@ -1,0 +1,1 @@
+"""Speed, memory and accuracy, measured on real servers. See docs/speed.md."""

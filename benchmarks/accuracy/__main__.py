@@ -1,0 +1,43 @@
+"""Measure how often the methods are right."""
+
+import argparse
+import logging
+from functools import partial
+from pathlib import Path
+
+from benchmarks import graphs
+from benchmarks.accuracy import learned, papers
+from kg.home import downloads_folder
+
+parser = argparse.ArgumentParser("python -m benchmarks.accuracy", description=__doc__)
+parser.add_argument("parts", nargs="+", help="time-split, ablation, calibration, patients; protocols, studies, modules")
+parser.add_argument("--papers", type=Path, help="a folder with the papers' tables, for the last three parts")
+parser.add_argument("--studies", type=Path, help="a folder with the studies' files")
+parser.add_argument("--cases", type=Path, help="a file of patients")
+parser.add_argument("--folder", type=Path, default=downloads_folder() / "benchmarks", help="where the graphs are kept")
+options = parser.parse_args()
+logging.getLogger("kg").setLevel(logging.ERROR)
+ON_HISTORY = {
+    "time-split": learned.time_split,
+    "ablation": learned.ablation,
+    "calibration": learned.calibration,
+    "patients": partial(learned.patients, file=options.cases),
+}
+ON_PAPERS = {
+    "protocols": papers.protocols,
+    "studies": partial(papers.studies, folder=options.studies),
+    "modules": papers.modules,
+}
+GRAPHS = {
+    "history": (ON_HISTORY, lambda graph: graph.load_starter(history=True)),
+    "papers": (ON_PAPERS, lambda graph: graphs.load_papers(graph, options.papers)),
+}
+if unknown := set(options.parts) - {*ON_HISTORY, *ON_PAPERS}:
+    parser.error(f"there is no part {min(unknown)}")
+
+for name, (parts, load) in GRAPHS.items():
+    if chosen := [parts[part] for part in options.parts if part in parts]:
+        with graphs.opened(options.folder / name) as graph:
+            load(graph)
+            for measure in chosen:
+                measure(graph)

@@ -1,0 +1,79 @@
+"""`kg quickstart` on today's human data, and then the examples of the docs, as a reader would run them."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from cypher.library import library
+from tests.conftest import ROOT, Command, serving
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+EXAMPLES = [
+    pytest.param(language, code, id=f"{page.stem}-{number}")
+    for page in PAGES
+    for number, (language, code) in enumerate(re.findall(r"(?s)```(sh|python|cypher)\n(.*?)```", page.read_text()))
+]
+
+
+@pytest.fixture(scope="module")
+def starter(tmp_path_factory):
+    for graph in serving(tmp_path_factory.mktemp("starter")):
+        graph.printed = Command(graph.home)("quickstart").out
+        yield graph
+
+
+def test_quickstart_answers_both_ways_and_does_nothing_twice(starter):
+    assert all(text in starter.printed for text in ("Loeys-Dietz", "FBN2", starter.database.server.browser))
+    again = Command(starter.home)("quickstart")
+    assert again.out == starter.printed
+    assert not re.search("Loading|Scoring|Downloading", again.err)
+
+
+@pytest.mark.parametrize("method", [None, "rcnet-corr"])
+def test_aortic_genes_point_to_aortic_diseases(starter, method):
+    names = starter.rank_phenotypes("FBN1 TGFBR1 TGFBR2 SMAD3", method=method, top=4)["name"]
+    assert names.str.contains("Loeys-Dietz|aortic|Marfan").all()
+
+
+def test_marfans_gene_is_known_under_both_its_ids(starter):
+    stored = starter.query(
+        """MATCH (:Gene {symbol: 'FBN1'})-[p:PREDICTED_FOR]->(t:Phenotype) WHERE t.id IN ['OMIM:154700', 'ORPHA:558']
+           RETURN p.known AS known"""
+    )
+    assert list(stored["known"]) == [True] * 4  # two ids, two methods
+
+
+def test_typical_patients_get_their_diagnosis(starter):
+    assert starter.evaluate_cases(ROOT / "docs/examples/patients.tsv", method="learned")["top5"][0] == 2
+
+
+@pytest.mark.parametrize(("language", "code"), EXAMPLES)
+def test_each_example_runs(starter, language, code, tmp_path):
+    shutil.copytree(ROOT / "docs/examples", tmp_path / "docs/examples")
+    line = {"sh": ["bash", "-ec"], "python": [sys.executable, "-c"], "cypher": ["kg", "query", "--format", "tsv"]}
+    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+    environment = Command(starter.home, PATH=path).environment
+    result = subprocess.run([*line[language], code], cwd=tmp_path, env=environment, capture_output=True, text=True)
+    assert result.returncode == 0, result.stderr
+    assert result.stdout.count("\n") > (language == "cypher")
+
+
+def test_the_docs_list_the_library_as_it_is():
+    listed = re.findall(r"(?m)^\| \[`(\S+)`\]\(\S+\.cypher\) \| (.*) \| (.*) \|$", (ROOT / "docs/graph.md").read_text())
+    usages = {name: " ".join(f"`{word}`" for word in query.usage()) for name, query in library().items()}
+    assert listed == [(name, query.title, usages[name]) for name, query in library().items()]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+def test_links_lead_somewhere(page):
+    for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+        target = page.parent / file if file else page
+        assert target.exists(), file
+        if anchor:
+            headings = re.findall(r"(?m)^#+ (.*)", target.read_text())
+            assert anchor in [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
