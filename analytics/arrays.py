@@ -6,6 +6,7 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
 from typing import Any, Generic, TypeAlias, TypeVar, cast
 
 import numpy as np
@@ -21,6 +22,7 @@ BLOCK = 96
 THREADS = min(os.cpu_count() or 1, 8)
 
 _thread = threading.local()
+_blas_limited = threading.Lock()
 
 
 def sparse(rows: Any, columns: Any, values: Any, shape: tuple[int, int]) -> Sparse:
@@ -119,7 +121,10 @@ def in_blocks(work: Callable[[Array], T], items: int | Array, size: int = BLOCK)
     if len(blocks) <= 1 or getattr(_thread, "is_worker", False):
         yield from map(work, blocks)
         return
-    with ThreadPoolExecutor(THREADS, initializer=lambda: setattr(_thread, "is_worker", True)) as pool:
+    with (
+        _one_blas_thread(),
+        ThreadPoolExecutor(THREADS, initializer=lambda: setattr(_thread, "is_worker", True)) as pool,
+    ):
         pending: deque[Future[T]] = deque()
         for block in blocks:
             pending.append(pool.submit(work, block))
@@ -127,6 +132,18 @@ def in_blocks(work: Callable[[Array], T], items: int | Array, size: int = BLOCK)
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()
+
+
+@contextmanager
+def _one_blas_thread() -> Iterator[None]:
+    """BLAS's own threads spin while they wait, which takes the cores from ours. The limit is the whole process's."""
+    from threadpoolctl import threadpool_limits
+
+    with ExitStack() as stack:
+        if _blas_limited.acquire(blocking=False):
+            stack.callback(_blas_limited.release)
+            stack.enter_context(threadpool_limits(1, "blas"))
+        yield
 
 
 class once(Generic[T]):

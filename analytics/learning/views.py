@@ -1,12 +1,12 @@
 """Each kind of evidence as a symmetric linear map, which carries the weight of seed genes to related genes."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import TypeAlias
 
 import numpy as np
-import scipy.sparse as sp
 
-from analytics.arrays import Array, Sparse, ratio, scaled
+from analytics.arrays import Array, Sparse, ratio, scaled, with_values
 from analytics.network import Network
 from analytics.terms import unit_rows
 
@@ -19,8 +19,8 @@ RIDGE = 3.0
 def over_network(network: Network) -> tuple[View, View]:
     """One step, and two steps that do not come back."""
     step = network.normalised.astype(np.float32)
-    returning = step.multiply(step).sum(axis=1)[:, None]
-    return step.dot, lambda seeds: step @ (step @ seeds) - returning * seeds
+    returning = with_values(step, step.data**2).sum(axis=1)[:, None]
+    return partial(_spread, step), lambda seeds: step @ _spread(step, seeds) - returning * seeds
 
 
 def over_sets(members: Sparse) -> View:
@@ -28,8 +28,14 @@ def over_sets(members: Sparse) -> View:
     sizes = members.sum(axis=0)
     used = np.flatnonzero((sizes >= 2) & (sizes <= LARGEST_SET))
     vectors = unit_rows(scaled(members[:, used], columns=sizes[used] ** -0.5)).astype(np.float32)
-    by_set, itself = sp.csr_array(vectors.T), (np.diff(vectors.indptr) > 0).astype(np.float32)[:, None]
-    return lambda seeds: vectors @ (by_set @ seeds) - itself * seeds
+    itself = (np.diff(vectors.indptr) > 0).astype(np.float32)[:, None]
+    return lambda seeds: vectors @ _spread(vectors, seeds) - itself * seeds
+
+
+def _spread(matrix: Sparse, seeds: Array) -> Array:
+    """matrixᵀ seeds. Most genes are no seeds, and their rows are passed over."""
+    used = np.flatnonzero(seeds.any(axis=1))
+    return np.asarray(matrix[used].T @ seeds[used] if len(used) < len(seeds) / 2 else matrix.T @ seeds)
 
 
 def over_profiles(profiles: Array, disease_genes: Array) -> View:

@@ -1,7 +1,7 @@
 """The interface of all methods, and their registry."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import ClassVar
 
@@ -103,6 +103,10 @@ class GeneRanker(Method):
     @abstractmethod
     def score_genes(self, queries: Queries) -> Array:
         """n × q. The column of a query without evidence is NaN."""
+
+    def score_all(self) -> Callable[[Array], Array]:
+        """`score_genes` for blocks of the known phenotypes, where all will be asked for. That may repay a set-up."""
+        return lambda block: self.score_genes(self.knowledge.queries(block))
 
     def matches(self, query: Queries) -> Array:
         """m: how well each phenotype matches one query, and 0 if it is no match."""

@@ -1,10 +1,14 @@
 """PRINCE (Vanunu et al. 2010)."""
 
+from collections.abc import Callable
+
 import numpy as np
 
-from analytics.arrays import Array, Sparse, indicator, max_product, scaled, sparse, with_values
+from analytics.arrays import Array, Sparse, in_blocks, indicator, max_product, scaled, sparse, with_values
 from analytics.knowledge import Queries
 from analytics.methods.base import Carriers, GeneRanker, Parameter, unless_empty
+
+MAX_KERNEL_CELLS = 200_000_000
 
 
 class Prince(GeneRanker):
@@ -15,6 +19,23 @@ class Prince(GeneRanker):
 
     def score_genes(self, queries: Queries) -> Array:
         return unless_empty(self._propagate(self._prior(queries)))
+
+    def score_all(self) -> Callable[[Array], Array]:
+        """Only disease genes have a prior. Where they are fewer than the phenotypes, propagate from each of them."""
+        knowledge, sources, size = self.knowledge, self.knowledge.disease_genes, len(self.knowledge.genes)
+        if len(sources) > len(knowledge.phenotypes) or len(sources) * size > MAX_KERNEL_CELLS:
+            return super().score_all()
+        kernel, associations = np.empty((len(sources), size), self.accuracy.dtype), knowledge.associations[sources]
+
+        def fill(block: Array) -> None:
+            kernel[block] = self._propagate(indicator(sources[block], size)).T
+
+        def score(block: Array) -> Array:
+            prior = max_product(associations, _confidence(knowledge.queries(block))).astype(self.accuracy.dtype)
+            return unless_empty((prior.T.tocsr() @ kernel).T)
+
+        list(in_blocks(fill, len(sources)))
+        return score
 
     def carriers(self, query: Queries, gene: int) -> Carriers:
         knowledge, prior = self.knowledge, self._prior(query)

@@ -66,8 +66,10 @@ def rankings(snapshot: Snapshot, run: Run, ranker: GeneRanker, ranked: list[str]
     everywhere = np.array([snapshot.genes.position[gene] for gene in knowledge.genes])
     known = known[[snapshot.phenotypes.position[phenotype] for phenotype in knowledge.phenotypes]][:, everywhere]
 
+    score = ranker.score_all()
+
     def of_block(block: Array) -> Rankings:
-        scores = np.ascontiguousarray(ranker.score_genes(knowledge.queries(block)).T)
+        scores = np.ascontiguousarray(score(block).T)
         best = [best_first(row, run.top) if not np.isnan(row[0]) else np.array([], int) for row in scores]
         best = [genes[row[genes] != 0] for genes, row in zip(best, scores, strict=True)]  # no path leads to such a gene
         flags = known[block].toarray() > 0

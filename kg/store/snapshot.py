@@ -16,7 +16,7 @@ from kg.errors import KgError
 from kg.store.cache import Cache
 from kg.store.catalog import Catalog
 from kg.store.database import Database
-from kg.store.model import FORMAT_VERSION, NETWORK_WORDS, PROPERTIES, Link
+from kg.store.model import FORMAT_VERSION, LIST_PROPERTIES, NETWORK_WORDS, PROPERTIES, Link
 from loaders.gene_index import GeneIndex
 from loaders.phenotype_index import PhenotypeIndex
 from loaders.term_index import TermIndex
@@ -113,7 +113,7 @@ class Snapshot:
             rows = sorted(
                 self.read("nodes.export", {"label": label}, properties=properties)[0][0], key=lambda row: row[1]
             )
-            columns = {name: [_plain(name, row[at]) for row in rows] for at, name in enumerate(properties, start=1)}
+            columns = {name: _plain(name, [row[at] for row in rows]) for at, name in enumerate(properties, start=1)}
             return {**columns, "node": np.array([row[0] for row in rows], dtype=np.int64)}
 
         return self.part(("nodes", label), export)
@@ -199,10 +199,10 @@ def nodes_in_batches(degrees: neo4j.Record, edges: int) -> list[list[int]]:
     return [nodes.tolist() for nodes in np.split(np.array(degrees["nodes"]), np.flatnonzero(np.diff(batch)) + 1)]
 
 
-def _plain(name: str, value: Any) -> Any:
+def _plain(name: str, values: list[Any]) -> list[Any]:
     """Users' own edits may store any type."""
-    if isinstance(value, list):
-        return "|".join(map(str, value)) or None
     if name in ("start", "end", "obsolete"):
-        return value if isinstance(value, int | float) else None
-    return value if value is None else str(value)
+        return [value if isinstance(value, int | float) else None for value in values]
+    if name in LIST_PROPERTIES:
+        values = ["|".join(map(str, value)) or None if type(value) is list else value for value in values]
+    return [value if value is None or type(value) is str else str(value) for value in values]

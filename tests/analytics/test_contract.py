@@ -11,7 +11,7 @@ from analytics.methods import METHODS, GeneRanker, Method, PhenotypeRanker
 
 from .graphs import gene_sets, knowledge_of, matrices, plain_methods, weights
 
-G, P, A = matrices(60, 30, 0.03)
+G, P, A = matrices(60, 30, 0.015)
 KNOWLEDGE = knowledge_of(G, P, A)
 OUTSIDERS = Queries(sp.csr_array(weights(np.random.default_rng(0), (30, 3), [0, 0.3, 1])), np.full(3, -1))
 QUERIES = joined([KNOWLEDGE.queries(np.arange(5)), OUTSIDERS])
@@ -36,6 +36,7 @@ def test_phenotypes_in_a_block_score_as_alone(name):
     block = method.score_genes(QUERIES)
     assert block.shape == (60, 8)
     np.testing.assert_allclose(block, np.hstack([method.score_genes(QUERIES[[at]]) for at in range(8)]), atol=1e-7)
+    np.testing.assert_allclose(method.score_all()(np.arange(5)), block[:, :5], atol=1e-7)
     assert np.isfinite(block[:, -1]).all()
     assert np.isnan(block[:, 5]).all() or name == "degree"
 
