@@ -7,6 +7,7 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
+from functools import cache
 from typing import Any, Generic, TypeAlias, TypeVar, cast
 
 import numpy as np
@@ -137,13 +138,18 @@ def in_blocks(work: Callable[[Array], T], items: int | Array, size: int = BLOCK)
 @contextmanager
 def _one_blas_thread() -> Iterator[None]:
     """BLAS's own threads spin while they wait, which takes the cores from ours. The limit is the whole process's."""
-    from threadpoolctl import threadpool_limits
-
     with ExitStack() as stack:
         if _blas_limited.acquire(blocking=False):
             stack.callback(_blas_limited.release)
-            stack.enter_context(threadpool_limits(1, "blas"))
+            stack.enter_context(_thread_pools().limit(limits=1, user_api="blas"))
         yield
+
+
+@cache
+def _thread_pools() -> Any:
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()
 
 
 class once(Generic[T]):

@@ -1,11 +1,10 @@
 """Evidence beyond the three matrices of the papers. Any of it may be missing."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 
 from analytics.arrays import Array, Sparse, digest
-from analytics.knowledge import Queries
+from analytics.knowledge import Arrays, Queries
 from analytics.learning.model import Model
 from analytics.terms import Annotations
 
@@ -19,10 +18,7 @@ class Evidence:
     """For the n genes and m phenotypes of a `Knowledge`."""
 
     model: Model
-    is_coding: Array
-    is_on_x: Array
-    members: Mapping[str, Sparse] = field(default_factory=dict)  # `functions` and `groups`: n × sets
-    profiles: Mapping[str, Array] = field(default_factory=dict)  # n × k, with a row of NaN for a gene without one
+    genes: Arrays  # from `gene_data`
     annotations: Annotations | None = None
     mode_of_term: "Sparse | None" = None  # terms × MODES
     modes: Array | None = None  # m × MODES
@@ -32,5 +28,4 @@ class Evidence:
     @cached_property
     def digest(self) -> str:
         terms = () if self.annotations is None else (self.annotations.digest, self.modes, self.compares_terms)
-        named = (part for items in (self.members, self.profiles) for item in sorted(items.items()) for part in item)
-        return digest(self.model, self.is_coding, self.is_on_x, *named, *terms)
+        return digest(self.model, *(part for item in sorted(self.genes.items()) for part in item), *terms)

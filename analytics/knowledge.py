@@ -27,7 +27,7 @@ def forgetful(key: str, compute: Callable[[], Arrays]) -> Arrays:
     return compute()
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Queries:
     """q phenotypes to find genes for: known ones, diseases of a later release, or patients."""
 

@@ -1,6 +1,8 @@
 """Time every feature, and race the peers."""
 
 import argparse
+import logging
+import warnings
 from pathlib import Path
 
 from benchmarks import features, graphs, scaling, solvers, transfers
@@ -14,6 +16,8 @@ parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
 parser.add_argument("--papers", type=Path, help="a folder with the papers' tables; without it, that graph is left out")
 parser.add_argument("--folder", type=Path, default=downloads_folder() / "benchmarks", help="where the graphs are kept")
 options = parser.parse_args()
+logging.getLogger("kg").setLevel(logging.ERROR)
+warnings.simplefilter("ignore", FutureWarning)  # MultiXrank's
 LOADS = {
     "papers": options.papers and (lambda graph: graphs.load_papers(graph, options.papers)),
     "starter": lambda graph: graph.load_starter(),

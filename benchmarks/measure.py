@@ -1,6 +1,7 @@
 """Time and peak memory, and the lines of the report."""
 
 import statistics
+import subprocess
 import threading
 import time
 from contextlib import suppress
@@ -15,7 +16,7 @@ MOST_RUNS = 25
 @dataclass(frozen=True)
 class Cost:
     seconds: float
-    python_gb: float  # this process and the commands that it runs
+    python_gb: float  # of the command or web tool that does the work, or else of this process
     total_gb: float  # with the server, at the same moment
     result: object
 
@@ -28,8 +29,9 @@ def once(work, graph=None):
     def watch():
         while True:
             with suppress(psutil.Error):
-                ours = [psutil.Process(), *(one for one in psutil.Process().children() if one.name() != "java")]
-                python = sum(process.memory_info().rss for process in ours)
+                children = [one for one in psutil.Process().children() if one.name() != "java"]
+                is_command = getattr(work, "func", None) is subprocess.run
+                python = sum(one.memory_info().rss for one in children or [psutil.Process()] * (not is_command))
                 total = python + (psutil.Process(server).memory_info().rss if server else 0)
                 peaks[:] = max(peaks[0], python), max(peaks[1], total)
             if finished.wait(0.05):

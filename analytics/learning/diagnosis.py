@@ -1,18 +1,21 @@
 """The chance that a patient's terms come from a known disease of each gene."""
 
+from functools import lru_cache
+
 import numpy as np
 import scipy.sparse as sp
 
 from analytics.arrays import Array, Sparse, once, ratio, scaled, softmax, with_values
 from analytics.knowledge import Arrays, Knowledge, Queries
 from analytics.ranks import best_first
-from analytics.terms import NEIGHBOURS, Annotations, binary, with_frequencies
+from analytics.terms import Annotations, binary, with_frequencies
 
 # From scripts/tune_diagnosis.py. They say how terms are matched, and nothing of particular genes.
 DISEASE_WEIGHTS = {"own terms": 0.48, "neighbours' terms": 0.57, "exact terms": 1.13, "terms": -0.32, "genes": -0.57}
 GENE_WEIGHTS = {"pooled terms": 0.43, "all terms": 0.39, "diseases": -0.1}
 CHANCE_MATCH = 0.3  # what a term counts for in a disease that has nothing like it
 UNLISTED_TERMS = 5  # keeps a disease with one or two annotations from matching them too well
+MATCHES = 500
 DETECTED = 0.9  # how often a sign that is there is seen
 
 
@@ -26,20 +29,24 @@ class Diagnosis:
     def __init__(self, knowledge: Knowledge, annotations: Annotations) -> None:
         self._knowledge, self._annotations = knowledge, annotations
         self.genes_of_diseases = binary(knowledge.associations[knowledge.disease_genes])
+        self._logits = lru_cache(2)(self._compute_logits)  # a ranking asks for a query's chances, then its matches
 
     def chances(self, queries: Queries) -> Array:
         """n × q. A column sums to 1, or to 0 if no term is informative."""
-        diseases, genes = self.features(queries)
-        logits = np.log(self.genes_of_diseases @ softmax(self._disease_logits(diseases, queries)) + 1e-300)
+        diseases, genes = self._logits(queries)
         chances = np.zeros((len(self._knowledge.genes), len(queries)))
-        chances[self._knowledge.disease_genes] = softmax(logits + _weighted(genes, GENE_WEIGHTS))
+        chances[self._knowledge.disease_genes] = softmax(
+            np.log(self.genes_of_diseases @ softmax(diseases) + 1e-300) + genes
+        )
         return np.asarray(chances * (self._informative(queries).sum(axis=1) > 0))
 
     def matches(self, query: Queries) -> Array:
-        """m: the chance of each of the likeliest diseases, and 0 for the others."""
-        chances = softmax(self._disease_logits(self.features(query)[0], query))[:, 0]
-        chances[best_first(chances)[10 * NEIGHBOURS :]] = 0
-        return np.asarray(chances * (self._annotations.cosines(self._informative(query))[0] > 0))
+        """m: the chance of each of the likeliest diseases that shares a term, and 0 for the others."""
+        chances, matches = softmax(self._logits(query)[0])[:, 0], np.zeros(len(self._knowledge.phenotypes))
+        likeliest = best_first(chances, MATCHES)
+        telling = (self._informative(query) @ self._annotations.closure).toarray()[0] * self._annotations.information
+        matches[likeliest] = chances[likeliest] * (self._annotations.closed[likeliest] @ telling > 0)
+        return matches
 
     def features(self, queries: Queries) -> tuple[dict[str, Array], dict[str, Array]]:
         """Those of the m phenotypes, and of the r disease genes. Each has q columns, or one for all."""
@@ -47,7 +54,7 @@ class Diagnosis:
         used = np.unique(terms.indices)
         patients = scaled(terms[:, used], ratio(1.0, np.sqrt(terms.sum(axis=1))))
         above = scaled(annotations.closure[used], columns=annotations.information)
-        above = scaled(above, ratio(1.0, above.sum(axis=1)))
+        above = scaled(above, ratio(1.0, above.sum(axis=1))).astype(np.float32)
         own, pooled = ((above @ self._ratios[name]).toarray() for name in ("diseases", "genes"))
 
         def matched(ratios: Array) -> Array:
@@ -57,7 +64,7 @@ class Diagnosis:
         diseases = {
             "own terms": matched(own),
             "neighbours' terms": matched((self._neighbours @ own.T).T),
-            "exact terms": (patients @ self._ratios["frequencies"][used]).T.toarray(),
+            "exact terms": (patients @ self._ratios["frequencies"][used].toarray()).T,
             "terms": np.log1p(counts)[:, None],
             "genes": np.log(np.maximum(self.genes_of_diseases.sum(axis=0), 1))[:, None],
         }
@@ -68,13 +75,15 @@ class Diagnosis:
         }
         return diseases, genes
 
-    def _disease_logits(self, features: dict[str, Array], queries: Queries) -> Array:
+    def _compute_logits(self, queries: Queries) -> tuple[Array, Array]:
         """An excluded term counts against a disease by the chance that it would have been seen."""
-        logits = _weighted(features, DISEASE_WEIGHTS)
+        diseases, genes = self.features(queries)
+        logits = _weighted(diseases, DISEASE_WEIGHTS)
         if queries.excluded is not None and queries.excluded.nnz:
-            frequencies = self._ratios["frequencies"]
-            logits += (queries.excluded.T @ with_values(frequencies, np.log1p(-DETECTED * frequencies.data))).T
-        return logits
+            used = np.flatnonzero(np.diff(queries.excluded.indptr))
+            frequencies = self._ratios["frequencies"][used].toarray()
+            logits += (queries.excluded[used].T @ np.log1p(-DETECTED * frequencies)).T
+        return logits, _weighted(genes, GENE_WEIGHTS)
 
     def _informative(self, queries: Queries) -> Sparse:
         """q × terms, without those that say nothing of a disease's signs, such as a mode of inheritance."""
@@ -91,7 +100,7 @@ class Diagnosis:
     def _neighbours(self) -> Sparse:
         similarity = self._knowledge.similarity.matrix
         squares = with_values(similarity, similarity.data**2)
-        return scaled(squares, ratio(1.0, squares.sum(axis=1)))
+        return scaled(squares, ratio(1.0, squares.sum(axis=1))).astype(np.float32)
 
     @once
     def _ratios(self) -> Arrays:

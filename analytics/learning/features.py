@@ -11,12 +11,13 @@ from typing import TypeAlias
 
 import numpy as np
 
-from analytics.arrays import Array, once, ratio
+from analytics.arrays import Array, in_blocks, once, ratio
 from analytics.evidence import Evidence
 from analytics.knowledge import Knowledge, Queries
 from analytics.learning import views
+from analytics.learning.gene_data import PATTERNS, SETS
 from analytics.learning.resemblance import Resemblance
-from analytics.learning.views import View, standardised
+from analytics.learning.views import View
 
 # Which of MODES a trait counts with.
 DOMINANT, RECESSIVE, X_LINKED, AUTOSOMAL = (1, 0, 0), (0, 1, 0), (0, 0, 1), (1, 1, 0)
@@ -46,7 +47,7 @@ class Lift:
 
 class Features:
     def __init__(self, knowledge: Knowledge, evidence: Evidence) -> None:
-        self.knowledge, self._evidence = knowledge, evidence
+        self.knowledge, self._genes = knowledge, evidence.genes
         self.resemblance = Resemblance(knowledge, evidence)
         self.has_disease = np.diff(knowledge.associations.indptr) > 0
 
@@ -66,14 +67,17 @@ class Features:
     def of_phenotypes(self, genes: Array, hidden: Array | None, names: Collection[str]) -> Iterator[tuple[str, Array]]:
         """Each named lift and inherited trait, summed over the n × q weights of gene sets: m × q."""
         genes, resemblance = genes.astype(np.float32), self.resemblance
-        visible = np.ones((len(genes), 1), np.float32) if hidden is None else (~hidden).astype(np.float32)
-        shares = resemblance.shares.T
-        totals = {reach: weights @ (shares @ visible) for reach, weights in resemblance.of_all.items()}
-        for name, lift in self.lifts.items():
-            if name in names:
-                weighted = genes / lift.expected
-                arriving = resemblance.of_all[lift.reach] @ (shares @ (lift.view(weighted) * visible))
-                yield name, ratio(arriving, totals[lift.reach]) + lift.floor * weighted.sum(axis=0)
+        visible, shares = None if hidden is None else (~hidden).astype(np.float32), resemblance.shares.T
+        totals, wanted = resemblance.totals(visible), [name for name in self.lifts if name in names]
+
+        def of_lift(block: Array) -> Array:
+            lift = self.lifts[wanted[block[0]]]
+            weighted = genes / lift.expected
+            reached = lift.view(weighted) if visible is None else lift.view(weighted) * visible
+            arriving = resemblance.of_all[lift.reach] @ (shares @ reached)
+            return np.asarray(ratio(arriving, totals[lift.reach]) + lift.floor * weighted.sum(axis=0))
+
+        yield from zip(wanted, in_blocks(of_lift, len(wanted), 1), strict=True)
         for name, (values, which) in self.inherited.items():
             if name in names:
                 yield name, np.outer((resemblance.modes_of_all * which).max(axis=1), values @ genes)
@@ -92,7 +96,7 @@ class Features:
 
     @once
     def lifts(self) -> dict[str, Lift]:
-        evidence, found = self._evidence, {}
+        found = {}
         everyone = (self.has_disease / self.has_disease.sum()).astype(np.float32)[:, None]
 
         def add(name: str, view: View, *reaches: str) -> None:
@@ -105,46 +109,31 @@ class Features:
             add(f"network: {steps}", view, "near")
         for kind, view in self._set_views.items():
             add(f"{kind}: shared", view, *(("near", "wide") if kind == "functions" else ("wide",)))
-        for kind, pattern in (("expression", views.tissue_pattern), ("mouse", views.mouse_pattern)):
-            if kind in evidence.profiles:
-                view = views.over_profiles(pattern(evidence.profiles[kind]), self.knowledge.disease_genes)
+        for kind in PATTERNS:
+            if kind in self._genes:
+                view = views.over_profiles(self._genes[kind], self.knowledge.disease_genes)
                 floor = 2 * float(everyone.max())
                 found[f"{kind}: pattern, wide"] = Lift(view, "wide", floor, np.full_like(everyone, floor))
         return found
 
     @once
     def traits(self) -> dict[str, Array]:
-        evidence, profiles = self._evidence, self._evidence.profiles
-        traits = {"gene: has a disease": self.has_disease, "gene: codes a protein": evidence.is_coding}
+        marks = np.column_stack([self.has_disease, np.ones(len(self.has_disease))]).astype(np.float32)
+        traits = {"gene: has a disease": marks[:, 0]}
         for kind, view in self._set_views.items():
-            near = np.maximum(view(np.column_stack([self.has_disease, np.ones(len(self.has_disease))])), 0)
+            near = np.maximum(view(marks), 0)
             near = ratio(near, near.mean(axis=0)) + 0.3
             traits[f"{kind}: near disease genes"] = np.log(near[:, 0] / near[:, 1])
-        if "functions" in evidence.members:
-            traits["functions: number"] = standardised(np.log1p(evidence.members["functions"].sum(axis=1)))
-        if "expression" in profiles:
-            traits["expression: level"] = standardised(np.log1p(profiles["expression"]).mean(axis=1))
-        if "mouse" in profiles:
-            traits["mouse: number"] = standardised(np.log1p(profiles["mouse"].sum(axis=1)))
-        if "constraint" in profiles:
-            loeuf, _, missense, size = profiles["constraint"].T
-            traits |= {
-                "constraint: loss of function": standardised(loeuf),
-                "constraint: missense": standardised(missense),
-                "constraint: length": standardised(np.log1p(np.abs(size))),
-                "constraint: not measured": np.isnan(loeuf),
-            }
-        return {name: values.astype(np.float32) for name, values in traits.items()}
+        return traits | {name: values for name, values in self._genes.items() if ":" in name}
 
     @once
     def inherited(self) -> Inherited:
-        evidence = self._evidence
-        traits = {"X-linked, on X": (evidence.is_on_x, X_LINKED), "autosomal, on X": (evidence.is_on_x, AUTOSOMAL)}
-        for mode, which in AUTOSOMAL_MODES.items() if "constraint" in evidence.profiles else ():
-            _, pli, missense, _ = evidence.profiles["constraint"].T
-            traits[f"{mode}, pLI"] = standardised(pli), which
-            traits[f"{mode}, missense constraint"] = standardised(missense), which
-        return {f"inheritance: {name}": (values.astype(np.float32), which) for name, (values, which) in traits.items()}
+        genes = self._genes
+        traits = {"X-linked, on X": (genes["on X"], X_LINKED), "autosomal, on X": (genes["on X"], AUTOSOMAL)}
+        for mode, which in AUTOSOMAL_MODES.items() if "pLI" in genes else ():
+            traits[f"{mode}, pLI"] = genes["pLI"], which
+            traits[f"{mode}, missense constraint"] = genes["constraint: missense"], which
+        return {f"inheritance: {name}": trait for name, trait in traits.items()}
 
     @once
     def _inherited_before(self) -> Inherited:
@@ -158,4 +147,4 @@ class Features:
 
     @once
     def _set_views(self) -> dict[str, View]:
-        return {kind: views.over_sets(members) for kind, members in self._evidence.members.items()}
+        return {kind: views.over_sets(self._genes[kind]) for kind in SETS if kind in self._genes}

@@ -26,10 +26,11 @@ class Resemblance:
     def __init__(self, knowledge: Knowledge, evidence: Evidence) -> None:
         self._knowledge, self._evidence = knowledge, evidence
         associations = knowledge.associations
+        self._has_genes = np.bincount(associations.indices, minlength=associations.shape[1]) > 0
         self.shares = scaled(associations, ratio(1.0, np.sqrt(associations.sum(axis=1)))).astype(np.float32)
 
     def of(self, queries: Queries) -> dict[str, Sparse]:
-        """q × m for each reach: the weights of the phenotypes."""
+        """q × m for each reach: the weights of the phenotypes that have genes."""
         inside, outside = np.flatnonzero(queries.own >= 0), np.flatnonzero(queries.own < 0)
         if not len(outside):
             return {name: weights[queries.own] for name, weights in self.of_all.items()}
@@ -61,6 +62,17 @@ class Resemblance:
                 modes[len(evidence.modes) :] = (binary(evidence.later.present).T @ evidence.mode_of_term).toarray() > 0
         return modes
 
+    def totals(self, visible: Array | None) -> dict[str, Array]:
+        """For each reach, each phenotype's weight of seeds: m × q of the `visible` genes, or m × 1 of all."""
+        return self._totals_of_all if visible is None else self._totals(self.shares.T @ visible)
+
+    def _totals(self, shares: Array) -> dict[str, Array]:
+        return {reach: weights @ shares for reach, weights in self.of_all.items()}
+
+    @once
+    def _totals_of_all(self) -> dict[str, Array]:
+        return self._totals(self.shares.sum(axis=0)[:, None])
+
     @once
     def of_all(self) -> dict[str, Sparse]:
         knowledge, evidence = self._knowledge, self._evidence
@@ -73,7 +85,9 @@ class Resemblance:
         if evidence.annotations is None or not evidence.compares_terms:
             return in_turn(knowledge.queries(np.arange(len(knowledge.phenotypes))))
         by_terms = Queries(sparse([], [], [], (0, known)), np.arange(known), evidence.annotations.direct.T.tocsr())
-        weights = knowledge.remember("resemblance", (evidence.annotations.digest,), lambda: in_turn(by_terms))
+        weights = knowledge.remember(
+            "resemblance", (evidence.annotations.digest, self._has_genes[:known]), lambda: in_turn(by_terms)
+        )
         if evidence.later is None:
             return weights
         later = in_turn(evidence.later)
@@ -86,11 +100,12 @@ class Resemblance:
         else:
             cosines = queries.similarity.T.toarray().astype(np.float32)
         cosines[queries.own >= 0, queries.own[queries.own >= 0]] = 1
-        nearest = {name: largest_in_rows(cosines, reach.phenotypes) for name, reach in REACHES.items()}
-        return {
-            name: with_values(kept, kept.data.astype(np.float32) ** REACHES[name].power)
-            for name, kept in nearest.items()
-        }
+        found = {}
+        for name, reach in REACHES.items():
+            kept = largest_in_rows(cosines, reach.phenotypes)
+            found[name] = with_values(kept, kept.data.astype(np.float32) ** reach.power * self._has_genes[kept.indices])
+            found[name].eliminate_zeros()
+        return found
 
 
 def _stacked(parts: list[Sparse]) -> Sparse:

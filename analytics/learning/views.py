@@ -6,13 +6,11 @@ from typing import TypeAlias
 
 import numpy as np
 
-from analytics.arrays import Array, Sparse, ratio, scaled, with_values
+from analytics.arrays import Array, Sparse, with_values
 from analytics.network import Network
-from analytics.terms import unit_rows
 
 View: TypeAlias = Callable[[Array], Array]
 
-LARGEST_SET = 1000
 RIDGE = 3.0
 
 
@@ -23,11 +21,8 @@ def over_network(network: Network) -> tuple[View, View]:
     return partial(_spread, step), lambda seeds: step @ _spread(step, seeds) - returning * seeds
 
 
-def over_sets(members: Sparse) -> View:
-    """The cosine to each other gene, where a shared set counts by the inverse of its size."""
-    sizes = members.sum(axis=0)
-    used = np.flatnonzero((sizes >= 2) & (sizes <= LARGEST_SET))
-    vectors = unit_rows(scaled(members[:, used], columns=sizes[used] ** -0.5)).astype(np.float32)
+def over_sets(vectors: Sparse) -> View:
+    """The cosine to each other gene."""
     itself = (np.diff(vectors.indptr) > 0).astype(np.float32)[:, None]
     return lambda seeds: vectors @ _spread(vectors, seeds) - itself * seeds
 
@@ -44,21 +39,3 @@ def over_profiles(profiles: Array, disease_genes: Array) -> View:
     values, vectors = np.linalg.eigh(centred[disease_genes].T @ centred[disease_genes])
     whitened = (centred @ vectors / np.sqrt(values + RIDGE)).astype(np.float32)
     return lambda seeds: whitened @ (whitened.T @ seeds)
-
-
-def tissue_pattern(expression: Array) -> Array:
-    """Where a gene is expressed, and with less weight how much."""
-    logs = np.log1p(expression)
-    level = logs.mean(axis=1, keepdims=True)
-    pattern = (logs - level) / (np.linalg.norm(logs - level, axis=1, keepdims=True) + 0.5)
-    return np.nan_to_num(np.hstack([pattern, 0.2 * standardised(level)]))
-
-
-def mouse_pattern(phenotypes: Array) -> Array:
-    return np.nan_to_num(ratio(phenotypes, np.sqrt(phenotypes.sum(axis=1, keepdims=True) + 1)))
-
-
-def standardised(values: Array) -> Array:
-    """A missing value stands at the mean."""
-    given = values[~np.isnan(values)]
-    return np.nan_to_num(ratio(values - given.mean(), given.std())) if len(given) else np.zeros(values.shape)

@@ -1,6 +1,8 @@
 """A ranker whose weights come from what was really discovered between past releases."""
 
 from collections import defaultdict
+from collections.abc import Callable
+from functools import lru_cache
 
 import numpy as np
 import scipy.sparse as sp
@@ -84,7 +86,12 @@ class Learned(PhenotypeRanker, GeneRanker):
         shares |= {kind: scale * value for kind, value in sorted(kinds.items(), key=lambda item: -item[1])}
         return Carriers(credit, neighbours, shares)
 
-    def _findings(self, queries: Queries) -> tuple[Array, Array]:
+    @once
+    def _findings(self) -> Callable[[Queries], tuple[Array, Array]]:
+        """A ranking asks for the same query's findings again, to describe its rows."""
+        return lru_cache(2)(self._find)
+
+    def _find(self, queries: Queries) -> tuple[Array, Array]:
         """n × q each: the part of the score that is a diagnosis, and the part that is a discovery."""
         logits, has_seeds = self._logits(queries)
         if queries.of_patients:

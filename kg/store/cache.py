@@ -28,7 +28,7 @@ class Cache:
         file = self.folder / f"{key}.{LAYOUT}.npz"
         with suppress(Exception):  # zipfile and NumPy have an error for each way in which a file can be damaged
             with file.open("rb") as stream, np.load(stream) as stored:  # the archive's checksums catch any damage
-                arrays = _decoded(dict(stored))
+                arrays: Arrays = _Decoded(dict(stored))
             os.utime(file)
             return arrays
         if not key.startswith("graph-"):
@@ -73,13 +73,18 @@ def _encoded(arrays: Arrays) -> dict[str, Any]:
     return encoded
 
 
-def _decoded(stored: dict[str, Any]) -> Arrays:
-    arrays: Arrays = {}
-    for key, value in stored.items():
-        name, _, form = key.rpartition(":")
-        if form == "shape":
-            parts = stored[f"{name}:data"], stored[f"{name}:indices"], stored[f"{name}:indptr"]
-            arrays[name] = sp.csr_array(parts, shape=tuple(value))
-        elif form in ("dense", "json"):
-            arrays[name] = value if form == "dense" else json.loads(value.tobytes())
-    return arrays
+class _Decoded(dict[str, Any]):
+    """Lists are parsed when they are first asked for: a short command needs few of a table's columns."""
+
+    def __init__(self, stored: dict[str, Any]) -> None:
+        self._stored = stored
+        for key, value in stored.items():
+            name, _, form = key.rpartition(":")
+            if form == "shape":
+                parts = stored[f"{name}:data"], stored[f"{name}:indices"], stored[f"{name}:indptr"]
+                self[name] = sp.csr_array(parts, shape=tuple(value))
+            elif form == "dense":
+                self[name] = value
+
+    def __missing__(self, name: str) -> Any:
+        return self.setdefault(name, json.loads(self._stored[f"{name}:json"].tobytes()))

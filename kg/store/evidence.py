@@ -4,9 +4,10 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from analytics.arrays import Array, Sparse
+from analytics.arrays import Array, Sparse, digest
 from analytics.evidence import MODES, Evidence
 from analytics.knowledge import Arrays
+from analytics.learning.gene_data import gene_data
 from kg.store import functions, terms
 from kg.store.catalog import Selection
 from kg.store.models import model_as_of
@@ -22,27 +23,26 @@ def gather(snapshot: Snapshot, selection: Selection, genes: Array, phenotypes: A
     catalog = snapshot.catalog
     release = catalog.annotations_as_of(selection.release)
 
-    def export() -> Arrays:
-        arrays: Arrays = {kind: values[genes] for kind, values in _profiles(snapshot).items()}
-        arrays |= {kind: members[genes] for kind, members in _members(snapshot).items()}
-        if release and release.ontology:
-            wanted = [snapshot.terms.position.get(mode, -1) for mode in MODES]
-            mode_of_term = terms.closure(snapshot, release.ontology)[:, wanted].multiply(np.array(wanted) >= 0).tocsr()
-            modes = (snapshot.annotations(release.name, "I")[phenotypes].astype(bool) @ mode_of_term).toarray() > 0
-            arrays |= {"mode_of_term": mode_of_term, "modes": modes}
-        return arrays
+    def export_genes() -> Arrays:
+        on_x = np.array([chromosome == "X" for chromosome in snapshot.nodes("Gene")["chromosome"]], bool)
+        members = {kind: rows[genes] for kind, rows in _members(snapshot).items()}
+        profiles = {kind: rows[genes] for kind, rows in _profiles(snapshot).items()}
+        return gene_data(are_coding(snapshot)[genes], on_x[genes], members, profiles)
 
-    arrays = snapshot.part(("evidence", selection), export)
-    ids = snapshot.nodes("Phenotype")["id"]
+    def export_modes() -> Arrays:
+        if release is None or release.ontology is None:
+            return {}
+        wanted = [snapshot.terms.position.get(mode, -1) for mode in MODES]
+        mode_of_term = terms.closure(snapshot, release.ontology)[:, wanted].multiply(np.array(wanted) >= 0).tocsr()
+        modes = (snapshot.annotations(release.name, "I")[phenotypes].astype(bool) @ mode_of_term).toarray() > 0
+        return {"mode_of_term": mode_of_term, "modes": modes}
+
+    modes, ids = snapshot.part(("modes", selection), export_modes), snapshot.nodes("Phenotype")["id"]
     return Evidence(
         model_as_of(catalog, selection.release),
-        are_coding(snapshot)[genes],
-        np.array([chromosome == "X" for chromosome in snapshot.nodes("Gene")["chromosome"]], bool)[genes],
-        {kind: arrays[kind] for kind in ("functions", "groups") if kind in arrays},
-        {kind: arrays[kind] for kind in catalog.profiles},
-        terms.annotations(snapshot, selection, [ids[at] for at in phenotypes]) if "modes" in arrays else None,
-        arrays.get("mode_of_term"),
-        arrays.get("modes"),
+        snapshot.part(("gene data", digest(genes)), export_genes),
+        terms.annotations(snapshot, selection, [ids[at] for at in phenotypes.tolist()]) if modes else None,
+        **modes,
         compares_terms=catalog.network("similarity", selection.similarity or "").release is not None,
     )
 

@@ -68,9 +68,11 @@ def knowledge(snapshot: Snapshot, selection: Selection, wide: bool = False) -> K
         similarity, phenotypes = mixed_network(snapshot, "similarity", {selection.similarity: 1})
         genes = np.flatnonzero(genes | (np.diff(links.indptr) > 0) | (wide and evidence.are_coding(snapshot)))
         phenotypes = np.flatnonzero(phenotypes | (links.sum(axis=0) > 0))
+        mondo = snapshot.nodes("Phenotype")["mondo"]
         return {
             "genes": genes,
             "phenotypes": phenotypes,
+            "disease": diseases([mondo[at] for at in phenotypes]),
             "network": restricted(network, genes, genes),
             "similarity": restricted(similarity, phenotypes, phenotypes),
             "associations": restricted(links, genes, phenotypes),
@@ -79,15 +81,15 @@ def knowledge(snapshot: Snapshot, selection: Selection, wide: bool = False) -> K
     def make() -> Knowledge:
         arrays = snapshot.part(("knowledge", selection, wide), assemble)
         genes, phenotypes = arrays["genes"].tolist(), arrays["phenotypes"].tolist()
-        gene_ids, table = snapshot.nodes("Gene")["id"], snapshot.nodes("Phenotype")
+        gene_ids, phenotype_ids = snapshot.nodes("Gene")["id"], snapshot.nodes("Phenotype")["id"]
         derived = snapshot.catalog.network("similarity", selection.similarity or "").release is not None
         return Knowledge(
             [gene_ids[at] for at in genes],
-            [table["id"][at] for at in phenotypes],
+            [phenotype_ids[at] for at in phenotypes],
             Network(arrays["network"]),
             Network(arrays["similarity"]),
             arrays["associations"],
-            diseases([table["mondo"][at] for at in phenotypes]),
+            arrays["disease"],
             similarity_cut=0 if derived else 0.5,
             memo=snapshot.cache.get,
             evidence=evidence.gather(snapshot, selection, arrays["genes"], arrays["phenotypes"]) if wide else None,

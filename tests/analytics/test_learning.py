@@ -12,6 +12,7 @@ from analytics.arrays import indicator, sparse
 from analytics.evidence import Evidence
 from analytics.learning import training
 from analytics.learning.features import Features
+from analytics.learning.gene_data import gene_data
 from analytics.learning.model import Model
 from analytics.methods import METHODS
 from analytics.terms import Annotations
@@ -24,14 +25,16 @@ MODES = RANDOM.random((31, 3)) < 0.3
 PLAIN = knowledge_of(*matrices(60, 30, 0.03))
 EVIDENCE = Evidence(
     Model("2000", 0, {}, {}),
-    RANDOM.random(60) < 0.9,
-    RANDOM.random(60) < 0.2,
-    {kind: sp.csr_array(RANDOM.random((60, 9)) < 0.2, dtype=float) for kind in ("functions", "groups")},
-    {
-        "expression": RANDOM.random((60, 5)),
-        "mouse": RANDOM.random((60, 4)).round(),
-        "constraint": RANDOM.random((60, 4)),
-    },
+    gene_data(
+        RANDOM.random(60) < 0.9,
+        RANDOM.random(60) < 0.2,
+        {kind: sp.csr_array(RANDOM.random((60, 9)) < 0.2, dtype=float) for kind in ("functions", "groups")},
+        {
+            "expression": RANDOM.random((60, 5)),
+            "mouse": RANDOM.random((60, 4)).round(),
+            "constraint": RANDOM.random((60, 4)),
+        },
+    ),
     Annotations(TERMS[:30], sp.eye_array(43, format="csr")),
     sparse([40, 41, 42], [0, 1, 2], 1, (43, 3)),
     MODES[:30],
@@ -87,7 +90,7 @@ def test_a_later_phenotype_scores_as_a_known_one_with_its_terms():
 
 
 def test_it_works_without_any_further_evidence():
-    bare = replace(PLAIN, evidence=Evidence(MODEL, np.zeros(60, bool), np.zeros(60, bool)))
+    bare = replace(PLAIN, evidence=Evidence(MODEL, gene_data(np.zeros(60), np.zeros(60), {}, {})))
     phenotype = int(np.argmax(np.diff(PLAIN.genes_of.indptr)))
     scores = learned(bare).score_genes(bare.queries(np.array([phenotype])))
     assert scores[scores < 1].sum() == pytest.approx(1, abs=1e-4)
