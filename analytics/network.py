@@ -55,27 +55,41 @@ class Network:
         The system is positive definite, so conjugate gradients solve it, in a third of a power iteration's steps or
         fewer. All columns take their steps together, which makes each step one sparse-dense product.
         """
-        system = self._system(alpha, accuracy.dtype)
-        residual = np.multiply(seeds, 1 - alpha, dtype=accuracy.dtype, order="C", casting="same_kind")
+        system, tiny = self._system(alpha, accuracy.dtype), np.finfo(accuracy.dtype).tiny
+        residual = np.multiply(seeds[self._order], 1 - alpha, dtype=accuracy.dtype, order="C", casting="same_kind")
+        # On a small network, NumPy's overhead for each call counts, and it is less for a plain vector.
+        residual, dots = (residual[:, 0], np.vecdot) if seeds.shape[1] == 1 else (residual, column_dots)
         solution, direction, scratch = np.zeros_like(residual), residual.copy(), np.empty_like(residual)
-        error = column_dots(residual, residual)
+        error = dots(residual, residual)
         target = error * accuracy.tolerance**2
         for _ in range(MAX_STEPS):
-            error = error * (error > target)  # a finished column stands still
-            if not error.any():
+            going = error > target  # a finished column stands still
+            if not going.any():
                 break
             image = system @ direction
-            step = ratio(error, column_dots(direction, image))
+            step = error * going / (dots(direction, image) + tiny)
             solution += np.multiply(direction, step, out=scratch)
             residual -= np.multiply(image, step, out=image)
-            previous, error = error, column_dots(residual, residual)
-            direction *= ratio(error, previous)
+            previous, error = error, dots(residual, residual)
+            direction *= error * going / (previous + tiny)
             direction += residual
-        return solution
+        return np.asarray(solution[self._place].reshape(seeds.shape))
+
+    @cached_property
+    def _order(self) -> Array:
+        """By degree. Rows of equal length in a run let the processor foresee their ends, and hubs share its cache."""
+        return np.argsort(self.degree, kind="stable")
+
+    @cached_property
+    def _place(self) -> Array:
+        return np.argsort(self._order).astype(np.int32)
 
     def _system(self, alpha: float, dtype: Any) -> Sparse:
-        """I - αX̄. Each is as large as the network, so only the last few are kept."""
+        """I - αX̄, in `_order`. Each is as large as the network, so only the last few are kept."""
         if (system := self._systems.get((alpha, dtype))) is None:
-            system = sp.csr_array(sp.eye_array(self.size, format="csr") - alpha * self.normalised, dtype=dtype)
+            rows = sp.csr_array(sp.eye_array(self.size, format="csr") - alpha * self.normalised, dtype=dtype)[
+                self._order
+            ]
+            system = sp.csr_array((rows.data, self._place[rows.indices], rows.indptr), shape=rows.shape)
             self._systems = {**dict(list(self._systems.items())[-2:]), (alpha, dtype): system}
         return system

@@ -106,7 +106,8 @@ class GeneIndex:
     def check_mostly_known(self, ids: Collection[str], file: str) -> None:
         """Any number passes for a new Entrez id: a MIM number, or a mouse gene. Only a large graph can tell."""
         known = sum(identifier in self.position for identifier in ids)
-        if len(self.position) > 1000 and len(ids) > 2 and known < MIN_SHARE_OF_KNOWN_GENES * len(ids):
+        possible = min(len(ids), len(self.position))  # the graph may hold only the disease genes so far
+        if len(self.position) > 1000 and len(ids) > 2 and known < MIN_SHARE_OF_KNOWN_GENES * possible:
             raise InputError(
                 f"{file}: the numbers in a column of genes are mostly not Entrez ids of the graph's genes; "
                 "is it the right kind of file, and human?"

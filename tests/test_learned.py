@@ -111,6 +111,7 @@ def test_training_stores_data_and_sees_no_later_release(fresh):
     stored = json.loads(fresh.query("MATCH (m:GenekgModel) RETURN m.weights AS weights")["weights"][0])
     assert (stored["through"], stored["cases"]) == (MIDDLE, 12)
     assert not chances(fresh, "600209")["score"].equals(shipped)
+    assert fresh.rank_genes("600209").attrs["weights"] == f"trained here through {MIDDLE}"
     split = fresh.time_split(MIDDLE, NEW, method="learned,degree").set_index(["method", "direction"])["roc50"]
     assert (split["learned"] > split["degree"] + 0.1).all()
     command("train", "--forget", "--yes")
@@ -119,5 +120,14 @@ def test_training_stores_data_and_sees_no_later_release(fresh):
     again = fresh.train(without="network").set_index("feature")
     assert again["gene_without_disease"].to_dict() == pytest.approx(weights["gene_without_disease"].to_dict(), abs=1e-3)
     fresh.delete_release(MIDDLE)
+    assert fresh.query("MATCH (m:GenekgModel) RETURN m").empty
     with pytest.raises(KgError, match="two releases"):
         fresh.train()
+
+
+def test_only_a_sources_own_later_pairs_are_discoveries(fresh, write):
+    others = write("others.tsv", table(("entrez_id", "disease_id"), *((n, "OMIM:600101") for n in range(210, 213))))
+    fresh.load_associations(others, "2023", source="other")
+    fresh.load_associations(others, "2010", source="other")  # older than any annotations, so its step is left out
+    assert fresh.time_split(MIDDLE, NEW, direction="genes", method="degree")["cases"][0] == 12
+    assert fresh.train().attrs["cases"] == 24

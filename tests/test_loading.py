@@ -162,3 +162,14 @@ def test_a_wrong_list_is_refused_before_any_load(empty, write, text, advice):
     with pytest.raises(KgError, match=advice):
         empty.build(write("DATASET.toml", f"[[genes]]\nfile='g.tsv'\n{text}"))
     assert empty.status()["genes"][0] == 0
+
+
+def test_a_network_may_bring_many_more_genes_than_the_associations_before_it(empty, write):
+    pairs = [(gene, 600000 + gene) for gene in range(1, 1200)]
+    empty.load_associations(write("pairs.tsv", table(("entrez_id", "mim"), *pairs)), "2020")
+    edges = [(gene, gene + 1) for gene in range(1, 9000)]
+    assert (
+        empty.load_interactions(write("edges.tsv", table(("entrez_a", "entrez_b"), *edges)), "ppi")["rows"][0] == 8999
+    )
+    with pytest.raises(KgError, match="mostly not Entrez ids"):
+        empty.load_interactions(write("mims.tsv", table(*((a + 600000, b + 700000) for a, b in edges))), "wrong")

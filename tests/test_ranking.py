@@ -132,6 +132,7 @@ def test_functions_are_ranked_by_the_same_methods(graph):
     [
         (["rank", "phenotypes", "NOSUCH1"], "None of the genes"),
         (["rank", "phenotypes", "LONER", "--method", "rcnet"], "no evidence"),
+        (["rank", "phenotypes", "LONER"], "no evidence"),
         (["rank", "genes", world.WITHOUT_EVIDENCE], "no evidence"),
         (["rank", "genes", "disease"], "Several phenotypes match"),
         (["rank", "genes", "600101", "--method", "rcnet"], "choose from"),

@@ -28,7 +28,7 @@ class Diagnosis:
 
     def __init__(self, knowledge: Knowledge, annotations: Annotations) -> None:
         self._knowledge, self._annotations = knowledge, annotations
-        self.genes_of_diseases = binary(knowledge.associations[knowledge.disease_genes])
+        self.genes_of_diseases = binary(sp.csr_array(knowledge.associations[knowledge.disease_genes] @ knowledge.twins))
         self._logits = lru_cache(2)(self._compute_logits)  # a ranking asks for a query's chances, then its matches
 
     def chances(self, queries: Queries) -> Array:

@@ -95,6 +95,12 @@ class Features:
         return [*self.lifts, *self.traits, *self.inherited, *self._inherited_before]
 
     @once
+    def is_described(self) -> Array:
+        """Which genes have a partner, a function or a profile that could relate them to others."""
+        sizes = (abs(self._genes[kind]).sum(axis=1) for kind in (*SETS, *PATTERNS) if kind in self._genes)
+        return np.asarray(sum(sizes, self.knowledge.network.degree) > 0)
+
+    @once
     def lifts(self) -> dict[str, Lift]:
         found = {}
         everyone = (self.has_disease / self.has_disease.sum()).astype(np.float32)[:, None]
@@ -131,7 +137,7 @@ class Features:
         genes = self._genes
         traits = {"X-linked, on X": (genes["on X"], X_LINKED), "autosomal, on X": (genes["on X"], AUTOSOMAL)}
         for mode, which in AUTOSOMAL_MODES.items() if "pLI" in genes else ():
-            traits[f"{mode}, pLI"] = genes["pLI"], which
+            traits[f"{mode}, loss-of-function constraint"] = genes["pLI"], which
             traits[f"{mode}, missense constraint"] = genes["constraint: missense"], which
         return {f"inheritance: {name}": trait for name, trait in traits.items()}
 

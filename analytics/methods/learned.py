@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 import scipy.sparse as sp
 
-from analytics.arrays import Array, Sparse, indicator, once, ratio, scaled, softmax, sparse
+from analytics.arrays import Array, Sparse, digest, indicator, once, ratio, scaled, softmax, sparse
 from analytics.evidence import Evidence
 from analytics.knowledge import AnalysisError, Queries
 from analytics.learning.diagnosis import Diagnosis
@@ -34,14 +34,15 @@ class Learned(PhenotypeRanker, GeneRanker):
 
     @property
     def identity(self) -> str:
-        return self._evidence.digest
+        return digest(self._evidence.digest, self.knowledge.disease)
 
     def score_genes(self, queries: Queries) -> Array:
         return np.asarray(sum(self._findings(queries)))
 
     def describe(self, query: Queries, genes: Array) -> dict[str, Array]:
         diagnosis, discovery = (part[genes, 0] for part in self._findings(query))
-        return {"finding": np.where(diagnosis > discovery, "diagnosis", "discovery")}
+        is_known = self.knowledge.associations[genes] @ self._matching(query) > 0
+        return {"finding": np.where(is_known & (diagnosis > discovery), "diagnosis", "discovery")}
 
     def matches(self, query: Queries) -> Array:
         return self._diagnosis.matches(query)
@@ -55,7 +56,8 @@ class Learned(PhenotypeRanker, GeneRanker):
         # Squared, so that a disease that explains several of the genes goes before several that explain one each.
         known = chances * (knowledge.twins @ (knowledge.genes_of @ seen)) ** 2
         share = KNOWN_FOR_A_SET * ratio(self.features.has_disease @ seen, genes.sum(axis=0))
-        return unless_empty((1 - share) * chances + ratio(share, known.sum(axis=0)) * known, genes)
+        evidence = self.features.is_described @ genes + self.features.has_disease @ seen
+        return unless_empty((1 - share) * chances + ratio(share, known.sum(axis=0)) * known, evidence[None, :])
 
     def response(self, genes: Array, hidden: Array | None = None) -> Array:
         weights = self._evidence.model.phenotypes
@@ -67,7 +69,7 @@ class Learned(PhenotypeRanker, GeneRanker):
         knowledge, features = self.knowledge, self.features
         diagnosis, discovery = (float(part[gene, 0]) for part in self._findings(query))
         own = scaled(knowledge.associations, indicator([gene], len(knowledge.genes))[:, 0])
-        own = scaled(own, columns=self.matches(query) if query.of_patients else self._twins(query).toarray()[0])
+        own = scaled(own, columns=self._matching(query))
         credit, neighbours = _summing_to(own, diagnosis), np.zeros(len(knowledge.genes))
         odds, resemblance = self._log_odds(query, gene), features.resemblance.of(query)
         kinds: defaultdict[str, float] = defaultdict(float)
@@ -101,7 +103,7 @@ class Learned(PhenotypeRanker, GeneRanker):
         else:
             known = (self.knowledge.associations @ self._twins(queries).T).astype(bool).toarray()
             logits[known] = -1e4
-            parts = known, np.where(known, 0, softmax(logits))
+            parts, has_seeds = (known, np.where(known, 0, softmax(logits))), has_seeds | known.any(axis=0)
         return parts[0], unless_empty(parts[1], has_seeds[None, :])
 
     def _logits(self, queries: Queries) -> tuple[Array, Array]:
@@ -120,6 +122,11 @@ class Learned(PhenotypeRanker, GeneRanker):
         values |= {name: lift[:, 0] for name, lift in self.features.of_genes(query, self._weights)[0]}
         terms = {name: self._weights[name] * values[name] for name in values if name in self._weights}
         return {name: float(term[gene] - term.mean()) for name, term in terms.items()}
+
+    def _matching(self, query: Queries) -> Array:
+        """m: the phenotypes whose genes may be a diagnosis."""
+        matches = self.knowledge.twins @ self.matches(query) if query.of_patients else self._twins(query).toarray()[0]
+        return np.asarray(matches)
 
     def _twins(self, queries: Queries) -> Sparse:
         """q × m: the phenotypes that each query is."""

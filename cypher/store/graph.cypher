@@ -60,7 +60,7 @@ CREATE (n:GenekgSource) SET n = $properties, n.loaded = timestamp()
 MATCH (n:GenekgSource {name: $name}) WHERE n.kind IN $kinds DELETE n
 
 //: delete_models
-MATCH (n:GenekgModel) DETACH DELETE n
+MATCH (n:GenekgModel) WHERE n.name >= $since DETACH DELETE n
 
 //: mondo
 MATCH (n:GenekgMapping {name: 'mondo'}) RETURN n.ids AS ids, n.mondo AS mondo

@@ -6,9 +6,10 @@ from typing import Any, TypeVar
 from analytics.methods import GeneRanker, Method, PhenotypeRanker, method_named
 from analytics.network import EXACT, Accuracy
 from kg.errors import KgError
+from kg.progress import log
 from kg.store import matrices
 from kg.store.catalog import Catalog, Selection
-from kg.store.models import fair_model
+from kg.store.models import fair_model, is_shipped
 from kg.store.snapshot import Snapshot
 
 M = TypeVar("M", bound=Method)
@@ -31,6 +32,8 @@ def choose_method(
         chosen = next(
             (one for one in better if applies(catalog, selection, one) and given <= {*one.parameters}), chosen
         )
+    if chosen.uses_all_evidence and fair_model(catalog, selection.release) is None:
+        log.warning("The weights of %s have seen later releases than %s, so this is no test.", name, selection.release)
     return chosen, catalog.with_all_networks(selection) if chosen.uses_all_evidence else selection
 
 
@@ -46,9 +49,11 @@ def chosen_ranker(
 
 
 def applies(catalog: Catalog, selection: Selection, method: type[Method]) -> bool:
-    """Learned weights need HPO's terms, as in their training, and must not have seen a later release."""
-    has_terms = catalog.annotations_as_of(selection.release) is not None
-    return not method.uses_all_evidence or (has_terms and fair_model(catalog, selection.release) is not None)
+    """Weights must not have seen a later release. Those that ship need HPO's terms, as in their training."""
+    if not method.uses_all_evidence:
+        return True
+    model = fair_model(catalog, selection.release)
+    return model is not None and (not is_shipped(model) or catalog.annotations_as_of(selection.release) is not None)
 
 
 def listed(names: str | Iterable[str] | None) -> list[str]:

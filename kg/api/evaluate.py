@@ -19,7 +19,7 @@ from kg.api.operation import File, operation, source_of
 from kg.api.queries import Feedback, term_rows
 from kg.errors import KgError
 from kg.output import write_tsv
-from kg.progress import step
+from kg.progress import log, step
 from kg.store import matrices
 from kg.store.catalog import Networks, Selection
 from kg.store.discoveries import Split
@@ -74,12 +74,13 @@ class Evaluation:
             name for name in self.parameters if all(name not in METHODS[one].parameters for one in named or METHODS)
         ]:
             raise KgError(f"None of the methods has a parameter {unused[0]}.")
-        offered = methods_for(direction).values()
-        return [
-            one
-            for one in offered
-            if (not named or one.name in named) and applies(self.snapshot.catalog, selection, one)
-        ]
+        offered = [one for one in methods_for(direction).values() if not named or one.name in named]
+        applying = [one for one in offered if applies(self.snapshot.catalog, selection, one)]
+        for one in set(offered) - set(applying) if named else ():
+            log.warning(
+                "%s is left out: it has no weights for release %s. See `kg train`.", one.name, selection.release
+            )
+        return applying
 
     def measure(
         self,

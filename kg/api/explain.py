@@ -80,7 +80,7 @@ def explain(
     if len(sets) != 1:
         raise KgError(f"An explanation is for one gene set, and there are {len(sets):,}: pick one with --trait.")
     ranks_genes = issubclass(METHODS.get(method or "", GeneRanker), GeneRanker)
-    if len(sets[0].fates) == 1 and ranks_genes and not as_set:
+    if len(sets[0].fates) == 1 and ranks_genes and not as_set and not hide_known:
         ranker, selection = chosen_ranker(snapshot, selection, method, parameters)
         query, subject = gene_query(
             snapshot, selection, ranker, phenotype, read_symptoms(terms, excluded, phenopacket), feedback
@@ -90,13 +90,10 @@ def explain(
     elif phenotype is None:
         raise KgError("Symptoms are explained for one gene at a time.")
     else:
-        chosen, _ = choose_method(snapshot, selection, method, PhenotypeRanker, parameters)
+        chosen, selection = choose_method(snapshot, selection, method, PhenotypeRanker, parameters)
         # The subnetwork is rcNet's, so a method that has none of its own borrows it.
-        coherent = matrices.ready(
-            snapshot,
-            selection,
-            *((chosen, parameters) if issubclass(chosen, CoherentRanker) else (METHODS["rcnet"], {})),
-        )
+        drawn, settings = (chosen, parameters) if issubclass(chosen, CoherentRanker) else (METHODS["rcnet"], {})
+        coherent = matrices.ready(snapshot, selection, drawn, settings, wide=chosen.uses_all_evidence)
         assert isinstance(coherent, CoherentRanker)
         account = _Account(snapshot, selection, coherent.knowledge)
         account.of_set(

@@ -142,6 +142,7 @@ def delete_release(store: Store, /, name: str) -> None:
                 set_members(transaction, TERM_PARENT, release.ontology, ())
                 transaction.rows("graph.delete", {"label": "GenekgOntology"}, name=f"HP {release.ontology}")
                 transaction.rows("graph.delete_sources", name=f"HP {release.ontology}", kinds=["ontology"])
+            transaction.rows("graph.delete_models", since=release.date)
             transaction.rows("graph.delete_release", name=release.name)
             transaction.rows("graph.delete_sources", name=release.name, kinds=["associations", "annotations"])
             refresh_releases(transaction)

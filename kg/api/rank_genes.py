@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import scipy.sparse as sp
 
 from analytics.arrays import Array, scaled
 from analytics.knowledge import Knowledge, Queries
@@ -110,6 +111,8 @@ def gene_query(
         raise KgError(f"None of the terms can be used ({'; '.join(map(str, fates[:3]))}).")
     if len(both := np.intersect1d(rows[[0]].indices, rows[[1]].indices)):
         raise KgError(f"{snapshot.terms.terms['id'][both[0]]} is given as both present and excluded: keep one.")
+    if symptoms.excluded and not ranker.settings.get("prior"):
+        feedback.note("Excluded terms count only against a diagnosis by the method learned, so here they are left out.")
     return annotations.queries(rows[[0]], rows[[1]]), "these terms"
 
 
@@ -155,7 +158,7 @@ def _matches(
     """Each gene's best matching disease, and the most telling of the patient's terms that the disease shares."""
     assert query.present is not None
     knowledge, given = ranker.knowledge, query.present.T.tocsr().indices
-    matches = scaled(knowledge.associations[genes], columns=ranker.matches(query))
+    matches = scaled(sp.csr_array(knowledge.associations[genes] @ knowledge.twins), columns=ranker.matches(query))
     known, best = matches.max(axis=1).toarray() > 0, matches.argmax(axis=1)
     described = iter(annotations.shared(given, best[known]))
     ids = [knowledge.phenotypes[at] if has_match else "" for at, has_match in zip(best, known, strict=True)]

@@ -13,10 +13,10 @@ from analytics.evidence import KINDS
 from analytics.knowledge import Knowledge
 from analytics.learning import training
 from analytics.learning.features import Features
-from analytics.learning.model import Model, kind_of
+from analytics.learning.model import Model
 from kg.api.choices import listed
 from kg.api.operation import operation
-from kg.errors import KgError, NoEvidenceError
+from kg.errors import KgError
 from kg.progress import log, step
 from kg.store import matrices
 from kg.store.database import Transaction
@@ -55,7 +55,7 @@ def train(store: Store, /, *, through: str | None = None, without: str | Iterabl
 def forget_training(store: Store, /) -> None:
     """Remove the graph's own weights, so that `learned` uses those that ship with the product."""
     with store.writing():
-        store.database.run("graph.delete_models")
+        store.database.run("graph.delete_models", since="")
 
 
 def fitted(snapshot: Snapshot, through: str | None, without: Collection[str]) -> Model:
@@ -65,20 +65,22 @@ def fitted(snapshot: Snapshot, through: str | None, without: Collection[str]) ->
     releases = [release for release in catalog.up_to(through) if release.content]
     sources = dict.fromkeys(release.source for release in releases)
     steps = [pair for source in sources for pair in pairwise(one for one in releases if one.source == source)]
-    if not steps:
-        raise KgError("Training needs two releases of one source: load an older one.")
+    # Weights are known by their date, so with equal dates they could be tested on their own cases.
+    if not (steps := [(old, new) for old, new in steps if old.date < new.date]):
+        raise KgError("Training needs two releases of one source, with different dates: load an older one.")
     gene_cases: list[training.Case] = []
     set_cases: list[training.Case] = []
     for old, new in steps:
         with step(f"Collecting the discoveries of {old.name} → {new.name}"):
-            selection = replace(catalog.select(release=old.name), current=False)
             try:
+                selection = replace(catalog.select(release=old.name), current=False)
                 split = Split(snapshot, selection, new.name, all_phenotypes=True)
-            except NoEvidenceError:
+            except KgError as error:
+                log.warning("  This step is left out. %s", error)
                 continue
             knowledge = matrices.knowledge(snapshot, selection, wide=True)
             features, weights = _features(knowledge), _weights(split.pairs["phenotype"])
-            names = [name for name in features.names if kind_of(name) not in without]
+            names = [name for name in features.names if not any(kind in name for kind in without)]
             gene_cases += training.gene_cases(features, names, *split.gene_cases(knowledge), weights)
             wider, sets = split.with_new_phenotypes(knowledge), split.first_genes
             targets = np.array([wider.phenotype_position.get(case.phenotype, -1) for case in sets], int)

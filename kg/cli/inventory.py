@@ -51,7 +51,8 @@ def delete_release(name: str, yes: Yes = False) -> None:
         release = _row(records(graph.releases()), "name", name, "release")
         derived = ", its annotations and their similarity network" if release["annotations"] else ""
         confirm(
-            f"This deletes release {name}: its {release['associations']:,} associations{derived}. Other releases stay.",
+            f"This deletes release {name}: its {release['associations']:,} associations{derived}, "
+            "and any weights trained on it. Other releases stay.",
             yes,
         )
         graph.delete_release(name)

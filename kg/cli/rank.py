@@ -91,7 +91,7 @@ def show_ranking(frame: pd.DataFrame, form: str = Format.table, ids: Path | None
             write_tsv(pd.DataFrame(frame.attrs["ids"]), file)
     made_with = (
         f"{name} {frame.attrs[name]}"
-        for name in ("method", "network", "similarity", "release", "run")
+        for name in ("method", "network", "similarity", "release", "weights", "run")
         if frame.attrs.get(name)
     )
     say(f"With {', '.join(made_with)}:")

@@ -25,7 +25,8 @@ class Split:
             raise KgError(f"Release {new} is not later than {old.release}: give the older one first.")
         self._snapshot, self._old, self._new = snapshot, old, replace(old, release=str(new), current=False)
         self._known = matrices.known_pairs(snapshot, old)
-        later = matrices.associations(snapshot, self._new, old.all_kinds).tocoo()
+        # What another source brought in between may have been known for long.
+        later = matrices.associations(snapshot, self._new, old.all_kinds, only_its_own=True).tocoo()
         is_new = np.asarray(self._known[later.col, later.row]) == 0 if later.nnz else np.array([], bool)
         genes, phenotypes = later.row[is_new], later.col[is_new]
         table = snapshot.nodes("Phenotype")

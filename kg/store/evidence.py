@@ -9,7 +9,7 @@ from analytics.evidence import MODES, Evidence
 from analytics.knowledge import Arrays
 from analytics.learning.gene_data import gene_data
 from kg.store import functions, terms
-from kg.store.catalog import Selection
+from kg.store.catalog import Selection, derived_network_name
 from kg.store.models import model_as_of
 from kg.store.snapshot import Snapshot
 
@@ -43,7 +43,7 @@ def gather(snapshot: Snapshot, selection: Selection, genes: Array, phenotypes: A
         snapshot.part(("gene data", digest(genes)), export_genes),
         terms.annotations(snapshot, selection, [ids[at] for at in phenotypes.tolist()]) if modes else None,
         **modes,
-        compares_terms=catalog.network("similarity", selection.similarity or "").release is not None,
+        compares_terms=release is not None and selection.similarity == derived_network_name(release.name),
     )
 
 

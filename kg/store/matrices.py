@@ -15,19 +15,20 @@ from kg.errors import KgError
 from kg.store import evidence
 from kg.store.catalog import Selection
 from kg.store.edges import mixed_network, restricted
+from kg.store.models import describe_model
 from kg.store.snapshot import Snapshot
 from loaders.kinds import UNSCORED_KINDS
 
 M = TypeVar("M", bound=Method)
 
 
-def associations(snapshot: Snapshot, selection: Selection, all_kinds: bool) -> Sparse:
-    """All the graph's genes × all its phenotypes, as of the selection's release."""
+def associations(snapshot: Snapshot, selection: Selection, all_kinds: bool, only_its_own: bool = False) -> Sparse:
+    """All the graph's genes × all its phenotypes, as of the selection's release, or only those that it holds."""
     stored = snapshot.associations()
     if selection.current:
         held = stored["current"]
     else:
-        releases = set(snapshot.catalog.associations_as_of(selection.release))
+        releases = {selection.release} if only_its_own else set(snapshot.catalog.associations_as_of(selection.release))
         held = np.array([not releases.isdisjoint(holders) for holders in stored["releases"]], dtype=bool)
     kept = held & (stored["weight"] > 0) & (all_kinds | ~np.isin(stored["kind"], UNSCORED_KINDS))
     shape = snapshot.count("Gene"), snapshot.count("Phenotype")
@@ -99,20 +100,24 @@ def knowledge(snapshot: Snapshot, selection: Selection, wide: bool = False) -> K
 
 
 def ready(
-    snapshot: Snapshot, selection: Selection, method: type[M], parameters: Mapping[str, Any], accuracy: Accuracy = EXACT
+    snapshot: Snapshot,
+    selection: Selection,
+    method: type[M],
+    parameters: Mapping[str, Any],
+    accuracy: Accuracy = EXACT,
+    wide: bool = False,
 ) -> M:
     """The method on the selection, kept with its set-up for the next query."""
-    settings = method.checked(parameters)
-    key = (method.name, selection, accuracy, *sorted(settings.items()))
-    return snapshot.keep(
-        key, lambda: method(knowledge(snapshot, selection, method.uses_all_evidence), accuracy, **settings)
-    )
+    settings, wide = method.checked(parameters), wide or method.uses_all_evidence
+    key = (method.name, selection, accuracy, wide, *sorted(settings.items()))
+    return snapshot.keep(key, lambda: method(knowledge(snapshot, selection, wide), accuracy, **settings))
 
 
 def described(method: Method, selection: Selection) -> dict[str, Any]:
     """What a result was made with."""
     inputs = {"network": selection.network, "similarity": selection.similarity, "release": selection.release}
-    return {"method": method.name, "parameters": method.settings, **inputs}
+    weights = {"weights": describe_model(found.model)} if (found := method.knowledge.evidence) else {}
+    return {"method": method.name, "parameters": method.settings, **inputs, **weights}
 
 
 def places(snapshot: Snapshot) -> dict[str, tuple[str, int, int]]:

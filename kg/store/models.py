@@ -21,6 +21,14 @@ def fair_model(catalog: Catalog, release: str | None) -> Model | None:
     return next((model for model in (*_own(catalog)[::-1], *_shipped()[::-1]) if model.through <= date), None)
 
 
+def is_shipped(model: Model) -> bool:
+    return any(model is one for one in _shipped())
+
+
+def describe_model(model: Model) -> str:
+    return f"{'as shipped' if is_shipped(model) else 'trained here'} through {model.through}"
+
+
 def _own(catalog: Catalog) -> list[Model]:
     try:
         return [Model.from_data(json.loads(row["weights"])) for row in catalog.models]

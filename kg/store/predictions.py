@@ -14,6 +14,7 @@ from kg.errors import KgError
 from kg.store import recovery
 from kg.store.catalog import Selection
 from kg.store.database import Database, Transaction
+from kg.store.matrices import described
 
 ALL_PHENOTYPES = "all phenotypes"
 
@@ -45,6 +46,7 @@ class Run:
             "release": self.selection.release,
             "selection": json.dumps(asdict(self.selection)),
             "inputs": inputs_of(self.method),
+            "weights": described(self.method, self.selection).get("weights"),
             "target": self.target,
             "top": self.top,
             "live": self.live,

@@ -108,6 +108,7 @@ class Ranking(BaseModel):
     network: str
     similarity: str | None
     release: str | None
+    weights: str | None = None
     run: str | None = None
 
 

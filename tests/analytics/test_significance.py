@@ -1,6 +1,11 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
+from analytics.evidence import Evidence
+from analytics.learning.gene_data import gene_data
+from analytics.learning.model import Model
 from analytics.methods import METHODS
 from analytics.network import ROUGH
 from analytics.ranks import false_discovery_rates
@@ -8,8 +13,10 @@ from analytics.significance import Significance
 
 from .graphs import knowledge_of, matrices, modular
 
-KNOWLEDGE = modular(modules=24)
-SIZE = len(KNOWLEDGE.genes)
+SIZE = 600
+WEIGHTS = {"phenotype: own diseases, near": 0.2, "network: one step, near": 0.2, "network: two steps, near": 0.15}
+EVIDENCE = Evidence(Model("2000", 0, {}, WEIGHTS), gene_data(np.ones(SIZE), np.zeros(SIZE), {}, {}))
+KNOWLEDGE = replace(modular(modules=24), evidence=EVIDENCE)
 HUBS = np.argsort(-KNOWLEDGE.network.strength)
 
 
@@ -18,7 +25,7 @@ def significance(name, knowledge=KNOWLEDGE):
 
 
 @pytest.mark.parametrize("hide_own", [False, True])
-@pytest.mark.parametrize("name", ["rcnet-corr", "rcnet", "rwr"])
+@pytest.mark.parametrize("name", ["rcnet-corr", "rcnet", "rwr", "learned"])
 def test_random_sets_have_uniform_p_values_and_few_discoveries(name, hide_own):
     test, random, p_values = significance(name), np.random.default_rng(0), []
     for _ in range(60):
@@ -34,9 +41,10 @@ def test_random_sets_have_uniform_p_values_and_few_discoveries(name, hide_own):
 
 
 @pytest.mark.parametrize("hide_own", [False, True])
-def test_a_planted_signal_is_discovered(hide_own):
+@pytest.mark.parametrize("name", ["rcnet-corr", "learned"])
+def test_a_planted_signal_is_discovered(name, hide_own):
     genes = (np.arange(SIZE) < 15) * 1.0
-    rates = false_discovery_rates(significance("rcnet-corr").p_values(genes, hide_own))
+    rates = false_discovery_rates(significance(name).p_values(genes, hide_own))
     assert rates.min() <= 0.05 and rates.argmin() < 5
 
 

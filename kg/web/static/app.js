@@ -51,7 +51,8 @@ function upload(input) {
 async function currentQuery() {
   const value = (name) => fields[name].value.trim() || undefined;
   const chosen = (excluded) => [...terms].filter(([, term]) => term.excluded === excluded).map(([id]) => id);
-  const choices = { method: value("method"), network: value("network"), release: value("release") };
+  // The default method depends on the network and the release, so the server chooses it.
+  const choices = { method: fields.method.selectedIndex ? value("method") : undefined, network: value("network"), release: value("release") };
   const subject = {
     genes: async () => ({ genes: fields.genes.value, file: await upload(byId("file")), trait: value("trait"), hide_known: fields.hide_known.checked }),
     disease: () => ({ phenotype: value("phenotype")?.replace(/^.* \((\w+:\d+)\)$/, "$1") }),
