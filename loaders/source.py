@@ -139,7 +139,7 @@ class Source:
         try:
             workbook = CalamineWorkbook.from_filelike(raw)
             names = sorted(workbook.sheet_names, key=lambda name: bool(NOTES_SHEET.fullmatch(name.strip())))
-            sheets = ((name, workbook.get_sheet_by_name(name).to_python()) for name in names)
+            sheets = ((name, workbook.get_sheet_by_name(name, load_merged_cells=False).to_python()) for name in names)
             name, rows = next((sheet for sheet in sheets if sheet[1]), ("", []))
         except CalamineError as error:
             raise InputError(f"{self.name} is not a readable spreadsheet ({error}).") from None

@@ -172,4 +172,6 @@ def test_a_network_may_bring_many_more_genes_than_the_associations_before_it(emp
         empty.load_interactions(write("edges.tsv", table(("entrez_a", "entrez_b"), *edges)), "ppi")["rows"][0] == 8999
     )
     with pytest.raises(KgError, match="mostly not Entrez ids"):
-        empty.load_interactions(write("mims.tsv", table(*((a + 600000, b + 700000) for a, b in edges))), "wrong")
+        empty.load_interactions(
+            write("mims.tsv", table(("a", "b"), *((a + 600000, b + 700000) for a, b in edges))), "wrong"
+        )

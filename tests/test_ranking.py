@@ -13,7 +13,7 @@ from kg import KgError, NoEvidenceError
 from tests import world
 
 
-@pytest.mark.parametrize("method", set(methods_for(PhenotypeRanker)) - {"degree"})
+@pytest.mark.parametrize("method", sorted(set(methods_for(PhenotypeRanker)) - {"degree"}))
 def test_a_family_of_genes_points_to_its_diseases(graph, method):
     ranking = graph.rank_phenotypes(["FAMB1", "FAMB2", "FAMB11"], method=method, top=2)
     assert ranking["name"].str.startswith("Disease B").all()
@@ -21,7 +21,7 @@ def test_a_family_of_genes_points_to_its_diseases(graph, method):
     assert ranking["score"].is_monotonic_decreasing
 
 
-@pytest.mark.parametrize("method", set(methods_for(GeneRanker)) - {"degree"})
+@pytest.mark.parametrize("method", sorted(set(methods_for(GeneRanker)) - {"degree"}))
 def test_a_disease_and_its_symptoms_point_to_its_family(graph, method):
     assert graph.rank_genes("Disease C9", method=method, top=3)["name"].str.startswith("FAMC").all()
     assert graph.rank_genes(terms="Sign C2, Sign C3", method=method, top=3)["name"].str.startswith("FAMC").all()

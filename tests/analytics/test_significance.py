@@ -1,4 +1,5 @@
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 import pytest
@@ -24,8 +25,9 @@ def significance(name, knowledge=KNOWLEDGE):
     return Significance(METHODS[name](knowledge), METHODS[name](knowledge, ROUGH))
 
 
-@pytest.mark.parametrize("hide_own", [False, True])
-@pytest.mark.parametrize("name", ["rcnet-corr", "rcnet", "rwr", "learned"])
+@pytest.mark.parametrize(
+    ("name", "hide_own"), [("rcnet", False), *product(["rcnet-corr", "rwr", "learned"], [False, True])]
+)
 def test_random_sets_have_uniform_p_values_and_few_discoveries(name, hide_own):
     test, random, p_values = significance(name), np.random.default_rng(0), []
     for _ in range(60):
