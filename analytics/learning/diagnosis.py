@@ -11,8 +11,8 @@ from analytics.ranks import best_first
 from analytics.terms import Annotations, binary, with_frequencies
 
 # From scripts/tune_diagnosis.py. They say how terms are matched, and nothing of particular genes.
-DISEASE_WEIGHTS = {"own terms": 0.48, "neighbours' terms": 0.57, "exact terms": 1.13, "terms": -0.32, "genes": -0.57}
-GENE_WEIGHTS = {"pooled terms": 0.43, "all terms": 0.39, "diseases": -0.1}
+DISEASE_WEIGHTS = {"own terms": 0.51, "neighbours' terms": 0.56, "exact terms": 1.16, "terms": -0.38, "genes": -0.57}
+GENE_WEIGHTS = {"pooled terms": 0.41, "all terms": 0.44, "diseases": -0.17}
 CHANCE_MATCH = 0.3  # what a term counts for in a disease that has nothing like it
 UNLISTED_TERMS = 5  # keeps a disease with one or two annotations from matching them too well
 MATCHES = 500
