@@ -26,9 +26,9 @@ def read_profiles(source: Source, genes: GeneIndex) -> Parsed:
         layouts.MOUSE_PHENOTYPES: ("mouse", _mouse),
     }[table.layout]
     report, (names, values) = table.report, read(table)
-    if values.shape[1] > MAX_COLUMNS:
-        raise InputError(f"{source.name} has {values.shape[1]:,} columns, and a profile may have {MAX_COLUMNS}.")
-    names = report.skip(names, values.isna().any(axis=1), "a value is missing")
+    if not 0 < values.shape[1] <= MAX_COLUMNS:
+        raise InputError(f"{source.name} has {values.shape[1]:,} columns of numbers: a profile has 1 to {MAX_COLUMNS}.")
+    names = report.lose(names, values.isna().any(axis=1), "a value is missing or no number", names.iloc[:, 0])
     names = genes.attach(names, report, may_add=False)
     report.excuse_unknown_genes()
     # A gene with several rows, such as two mouse orthologues, gets the same values whatever their order.
@@ -38,13 +38,16 @@ def read_profiles(source: Source, genes: GeneIndex) -> Parsed:
 
 
 def _expression(table: Table) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """The first two columns name the gene, and each other is a tissue."""
-    tissues, rows = split(table.preamble.rstrip("\n").rpartition("\n")[2], table.separator)[2:], dict(table.rows())
+    """Each column of numbers is a tissue."""
+    header, rows = split(table.preamble.rstrip("\n").rpartition("\n")[2], table.separator), dict(table.rows())
     table.report.rows = len(rows)
     cells = pd.DataFrame(list(rows.values()), index=list(rows), dtype=object)
-    cells = cells.reindex(columns=range(len(tissues) + 2)).fillna("")
-    values = {tissue: numbers(cells[at], table.source.name) for at, tissue in enumerate(tissues, start=2)}
-    return pd.DataFrame({"ensembl": cells[0], "symbol": cells[1]}), pd.DataFrame(values).clip(lower=0)
+    cells = cells.reindex(columns=range(len(header))).fillna("")
+    names = {name: table.positions[name] for name in ("ensembl", "symbol")}
+    others = [at for at, name in enumerate(header) if name and at not in names.values()]
+    values = pd.DataFrame({header[at]: numbers(cells[at], table.source.name) for at in others})
+    tissues = values.loc[:, values.notna().mean() > 0.5].clip(lower=0)
+    return pd.DataFrame({name: cells[at] for name, at in names.items()}), tissues
 
 
 def _constraint(table: Table) -> tuple[pd.DataFrame, pd.DataFrame]:

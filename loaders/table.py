@@ -38,7 +38,7 @@ class Table:
         self.layout = shape.layout
         self.report = Report(source.name, shape.layout.name, notes=sorted(source.notes))
         self.preamble = "\n".join(opening.lines[: shape.start])
-        self.separator = shape.separator
+        self.separator, self.positions = shape.separator, shape.positions
         self._shape = shape
         self._blocks = blocks
         for number in opening.titles(shape):
