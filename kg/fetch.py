@@ -17,9 +17,9 @@ import requests
 import tomli_w
 from filelock import FileLock
 
-from kg.api.choices import listed
 from kg.errors import KgError
 from kg.home import replacing, sha256
+from kg.names import listed
 from kg.progress import log, step
 from loaders.cells import date_in
 from loaders.ontology import read_ontology

@@ -47,19 +47,24 @@ class Resemblance:
 
     def modes(self, queries: Queries) -> Array:
         """q × MODES: 1 for each mode of inheritance that is stated."""
-        evidence, modes = self._evidence, np.zeros((len(queries), len(MODES)), np.float32)
-        if evidence.mode_of_term is not None and queries.present is not None:
-            modes[:] = (binary(queries.present).T @ evidence.mode_of_term).toarray() > 0
+        modes = self._stated_modes(queries)
         modes[queries.own >= 0] = self.modes_of_all[queries.own[queries.own >= 0]]
         return modes
 
     @once
     def modes_of_all(self) -> Array:
         evidence, modes = self._evidence, np.zeros((len(self._knowledge.phenotypes), len(MODES)), np.float32)
-        if evidence.modes is not None and evidence.mode_of_term is not None:
+        if evidence.modes is not None:
             modes[: len(evidence.modes)] = evidence.modes
-            if evidence.later is not None and evidence.later.present is not None:
-                modes[len(evidence.modes) :] = (binary(evidence.later.present).T @ evidence.mode_of_term).toarray() > 0
+            if evidence.later is not None:
+                modes[len(evidence.modes) :] = self._stated_modes(evidence.later)
+        return modes
+
+    def _stated_modes(self, queries: Queries) -> Array:
+        """By the queries' own terms."""
+        modes, mode_of_term = np.zeros((len(queries), len(MODES)), np.float32), self._evidence.mode_of_term
+        if mode_of_term is not None and queries.present is not None:
+            modes[:] = (binary(queries.present).T @ mode_of_term).toarray() > 0
         return modes
 
     def totals(self, visible: Array | None) -> dict[str, Array]:

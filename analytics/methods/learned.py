@@ -68,8 +68,8 @@ class Learned(PhenotypeRanker, GeneRanker):
         """A discovery's shares are those of its log-odds against the average gene."""
         knowledge, features = self.knowledge, self.features
         diagnosis, discovery = (float(part[gene, 0]) for part in self._findings(query))
-        own = scaled(knowledge.associations, indicator([gene], len(knowledge.genes))[:, 0])
-        own = scaled(own, columns=self._matching(query))
+        itself = indicator([gene], len(knowledge.genes))
+        own = scaled(knowledge.associations, itself[:, 0], self._matching(query))
         credit, neighbours = _summing_to(own, diagnosis), np.zeros(len(knowledge.genes))
         odds, resemblance = self._log_odds(query, gene), features.resemblance.of(query)
         kinds: defaultdict[str, float] = defaultdict(float)
@@ -78,11 +78,12 @@ class Learned(PhenotypeRanker, GeneRanker):
         lifted = {name: value for name, value in odds.items() if name in features.lifts and value > 0}
         for name, value in lifted.items():
             lift, amount = features.lifts[name], discovery * value / sum(lifted.values())
-            reaching = np.maximum(lift.view(indicator([gene], len(knowledge.genes)))[:, 0], 0)
+            reaching = np.maximum(lift.view(itself)[:, 0], 0)
             pairs = scaled(features.resemblance.shares, reaching, resemblance[lift.reach].toarray()[0])
-            credit = sp.csr_array(credit + _summing_to(pairs, amount))
+            carried = _summing_to(pairs, amount)
+            credit = sp.csr_array(credit + carried)
             if name.startswith("network: one step"):
-                neighbours += _summing_to(pairs, amount).sum(axis=1)
+                neighbours += carried.sum(axis=1)
         scale = float(ratio(discovery / (diagnosis + discovery), sum(map(abs, kinds.values()))))
         shares = {"known for a matching disease": diagnosis / (diagnosis + discovery)}
         shares |= {kind: scale * value for kind, value in sorted(kinds.items(), key=lambda item: -item[1])}

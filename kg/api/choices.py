@@ -1,6 +1,6 @@
 """The choices that all rankings share."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Any, TypeVar
 
 from analytics.methods import GeneRanker, Method, PhenotypeRanker, method_named
@@ -54,12 +54,6 @@ def applies(catalog: Catalog, selection: Selection, method: type[Method]) -> boo
         return True
     model = fair_model(catalog, selection.release)
     return model is not None and (not is_shipped(model) or catalog.annotations_as_of(selection.release) is not None)
-
-
-def listed(names: str | Iterable[str] | None) -> list[str]:
-    """One name or several, each of which may be a list with commas."""
-    texts = [names] if isinstance(names, str) else names or ()
-    return [name.strip() for text in texts for name in text.split(",")]
 
 
 def checked_top(top: int | None, filtered: bool = False) -> int:

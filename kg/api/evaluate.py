@@ -14,10 +14,11 @@ from analytics.knowledge import Knowledge
 from analytics.methods import METHODS, GeneRanker, Method, PhenotypeRanker, methods_for
 from analytics.methods.base import CoherentRanker
 from analytics.network import BULK, EXACT
-from kg.api.choices import applies, listed
+from kg.api.choices import applies
 from kg.api.operation import File, operation, source_of
 from kg.api.queries import Feedback, term_rows
 from kg.errors import KgError
+from kg.names import listed
 from kg.output import write_tsv
 from kg.progress import log, step
 from kg.store import matrices

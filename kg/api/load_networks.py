@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from kg.api.choices import listed
 from kg.api.load_record import Load, checked_name, content_of
 from kg.api.operation import File, operation, source_of
 from kg.errors import KgError
+from kg.names import listed
 from kg.store.model import NETWORK_WORDS
 from kg.store.networks import write_network
 from kg.store.nodes import NodeChanges

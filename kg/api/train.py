@@ -14,9 +14,9 @@ from analytics.knowledge import Knowledge
 from analytics.learning import training
 from analytics.learning.features import Features
 from analytics.learning.model import Model
-from kg.api.choices import listed
 from kg.api.operation import operation
 from kg.errors import KgError
+from kg.names import listed
 from kg.progress import log, step
 from kg.store import matrices
 from kg.store.database import Transaction

@@ -6,6 +6,7 @@ from dataclasses import dataclass, fields, replace
 from typing import Any, TypeAlias, TypeVar
 
 from kg.errors import KgError
+from kg.names import listed
 
 T = TypeVar("T")
 Networks: TypeAlias = str | Iterable[str] | Mapping[str, float] | None
@@ -135,10 +136,9 @@ class Catalog:
                 raise KgError("The graph has no gene network: run `kg quickstart` or `kg load interactions`.")
             return ((default.name, 1.0),)
         weights: dict[str, Any] = dict(network) if isinstance(network, Mapping) else {}
-        for text in () if weights else [network] if isinstance(network, str) else network:
-            for part in text.split(","):
-                name, weighted, weight = part.partition("=")
-                weights[name.strip()] = weight if weighted else 1
+        for part in () if weights else listed(network):
+            name, weighted, weight = part.partition("=")
+            weights[name.strip()] = weight if weighted else 1
         return tuple(
             (self.network("interactions", name).name, _weight(name, weight)) for name, weight in weights.items()
         )

@@ -8,6 +8,7 @@ from analytics.knowledge import Arrays, Knowledge
 from analytics.network import Network
 from analytics.terms import ancestors, binary, nearest_neighbours
 from kg.errors import KgError
+from kg.names import listed
 from kg.store.catalog import Selection
 from kg.store.edges import mixed_network, restricted
 from kg.store.model import FUNCTION_PARENT, GENE_FUNCTION
@@ -22,7 +23,7 @@ def collections_named(snapshot: Snapshot, names: str | None) -> tuple[str, ...]:
     loaded = {name.casefold(): name for name in snapshot.catalog.collections}
     if not loaded:
         raise KgError("The graph has no functions: run `kg load functions` with GO annotations or pathways.")
-    wanted = [name.strip().casefold() for name in names.split(",")] if names else list(loaded)
+    wanted = [name.casefold() for name in listed(names)] if names else list(loaded)
     if unknown := [name for name in wanted if name not in loaded]:
         raise KgError(f"There is no collection {unknown[0]!r}: choose from {', '.join(loaded.values())}.")
     return tuple(loaded[name] for name in wanted)
