@@ -2,7 +2,6 @@
 
 import datetime
 import json
-import logging
 import os
 import re
 import tomllib
@@ -13,23 +12,26 @@ from typing import Any
 from urllib.parse import quote
 
 import pandas as pd
-import requests
 import tomli_w
 from filelock import FileLock
 
+from kg.downloads import download
 from kg.errors import KgError
 from kg.home import replacing, sha256
 from kg.names import listed
 from kg.progress import log, step
 from loaders.cells import date_in
-from loaders.ontology import read_ontology
+from loaders.ontology import is_obo, read_ontology
 from loaders.report import InputError
 from loaders.source import Source
 from loaders.table import Table
 
-ATTEMPTS = 4
-MAX_DOWNLOAD_BYTES = 8 * 2**30
 KEY_VARIABLE = "OMIM_API_KEY"
+
+
+def addresses() -> dict[str, Any]:
+    """The files of each source, with how they are loaded."""
+    return tomllib.loads(Path(__file__).with_name("publishers.toml").read_text(encoding="utf-8"))
 
 
 def fetch(
@@ -39,7 +41,7 @@ def fetch(
 
     With `mirror`, https://HOST/PATH is asked for as MIRROR/HOST/PATH.
     """
-    publishers = tomllib.loads(Path(__file__).with_name("publishers.toml").read_text(encoding="utf-8"))
+    publishers = addresses()
     key = os.environ.get(KEY_VARIABLE, "").strip()
     wanted = [name.lower() for name in listed(sources)]
     if unknown := set(wanted) - set(publishers):
@@ -76,7 +78,8 @@ def _write(file: Path, text: str) -> None:
 def _dataset(publishers: dict[str, Any], records: dict[str, Any]) -> dict[str, list[dict[str, Any]]]:
     tables: dict[str, list[dict[str, Any]]] = {}
     for name, files in publishers.items():
-        for file, record in zip(files, records.get(name, []), strict=False):
+        fetched = {record["url"]: record for record in records.get(name, [])}
+        for file, record in ((file, fetched[file["url"]]) for file in files if file["url"] in fetched):
             for kind, options in file["load"].items():
                 dated = (
                     {"release": options["release"].format(date=records[name][0]["date"])}
@@ -99,20 +102,20 @@ def _get(
         known is not None and (folder / known["file"]).exists() and sha256(folder / known["file"]) == known["sha256"]
     )
     conditions = {"If-None-Match": known["etag"], "If-Modified-Since": known["modified"]} if known and is_whole else {}
-    download = folder / ".partial" / name
-    download.parent.mkdir(exist_ok=True)
+    partial = folder / ".partial" / name
+    partial.parent.mkdir(exist_ok=True)
     try:
         with step(f"Fetching {name}"):
-            headers = _download(url, {header: value for header, value in conditions.items() if value}, download)
-        if known and is_whole and (headers is None or sha256(download) == known["sha256"]):
+            headers = download(url, {header: value for header, value in conditions.items() if value}, partial)
+        if known and is_whole and (headers is None or sha256(partial) == known["sha256"]):
             return known
         assert headers is not None
-        today, checksum = datetime.date.today().isoformat(), sha256(download)
-        date = _checked_date(Source(download), next(iter(file["load"]))) or _day(headers["modified"]) or today
+        today, checksum = datetime.date.today().isoformat(), sha256(partial)
+        date = _checked_date(Source(partial), next(iter(file["load"]))) or _day(headers["modified"]) or today
         # Earlier releases keep their files, so that an earlier list still builds.
         target = Path(f"{date}-{checksum[:8]}", name)
         (folder / target.parent).mkdir(exist_ok=True)
-        download.replace(folder / target)
+        partial.replace(folder / target)
         return {
             "url": file["url"],
             "file": target.as_posix(),
@@ -124,53 +127,12 @@ def _get(
     except InputError as error:
         raise KgError(str(error)) from None
     finally:
-        download.unlink(missing_ok=True)
-
-
-def _download(url: str, conditions: dict[str, str], target: Path) -> dict[str, str] | None:
-    """The file's validators, or None if it has not changed. A broken download goes on from where it broke."""
-    # The address may hold the user's key, so nothing that quotes it may reach a log or an error.
-    for chatty in ("urllib3.connectionpool", "urllib3.connection", "urllib3.util.retry", "urllib3.poolmanager"):
-        logging.getLogger(chatty).disabled = True
-    target.unlink(missing_ok=True)
-    validators, problem = {"etag": "", "modified": ""}, ""
-    for _ in range(ATTEMPTS):
-        version = validators["etag"] or validators["modified"]
-        resume = (
-            {"Range": f"bytes={target.stat().st_size}-", "If-Range": version}
-            if version and target.exists()
-            else conditions
-        )
-        try:
-            with requests.get(
-                url, headers={"Accept-Encoding": "identity", **resume}, stream=True, timeout=60
-            ) as response:
-                if response.status_code == 304 and conditions:
-                    return None
-                problem = f"HTTP {response.status_code}"
-                if response.status_code >= 500:
-                    continue
-                if response.status_code not in (200, 206):
-                    break
-                validators = {
-                    "etag": response.headers.get("ETag", ""),
-                    "modified": response.headers.get("Last-Modified", ""),
-                }
-                with target.open("ab" if response.status_code == 206 else "wb") as output:
-                    for chunk in response.iter_content(2**16):
-                        if output.write(chunk) and output.tell() > MAX_DOWNLOAD_BYTES:
-                            raise KgError(
-                                f"{target.name} is larger than the limit of {MAX_DOWNLOAD_BYTES // 2**30} GB."
-                            )
-                return validators
-        except requests.RequestException as error:
-            problem = type(error).__name__
-    raise KgError(f"Could not download {target.name} ({problem}).")
+        partial.unlink(missing_ok=True)
 
 
 def _checked_date(source: Source, kind: str) -> str | None:
     """Read the file through, so that an error page or a cut-off archive is never kept. Return its date."""
-    if kind == "ontology":
+    if is_obo(source) or kind == "ontology":
         return read_ontology(source).date
     table = Table.open(source, kind)
     for _ in source.blocks():

@@ -6,7 +6,7 @@ from collections.abc import Callable
 import numpy as np
 import pandas as pd
 
-from loaders.cells import BLANKS, by_value, date_in, matches, numbers, text_or_none
+from loaders.cells import BLANKS, Cells, by_value, date_in, matches, numbers, text_or_none
 from loaders.ids import phenotype_id
 from loaders.report import Parsed
 from loaders.source import Source
@@ -21,6 +21,8 @@ FREQUENCIES = {
     "HP:0040284": 0.025,
     "HP:0040285": 0.0,
 }
+COUNTS = re.compile(r"(\d{1,9}) ?(?:/|of) ?([1-9]\d{0,8})", re.ASCII)
+ABSENT = "the term is absent (NOT, or a frequency of 0)"
 
 
 def read_annotations(source: Source, terms_of: Callable[[str | None], Callable[[str], str | None]]) -> Parsed:
@@ -38,20 +40,43 @@ def read_annotations(source: Source, terms_of: Callable[[str | None], Callable[[
     # An unread frequency may be one that says "excluded".
     unread = ~shares.between(0, 1) & ~given.isin(BLANKS)
     cells = report.lose(cells.assign(frequency=shares), unread, "an unreadable frequency", given)
-    absent = matches(cells["qualifier"], r"^NOT\b") | (cells["frequency"] == 0)
-    cells = report.skip(cells, absent, "the term is absent (NOT, or a frequency of 0)")
+    cells = report.skip(cells, matches(cells["qualifier"], r"^NOT\b"), ABSENT)
+    cells = cells.assign(patients=by_value(given[cells.index], _patients, int))
     for column, resolve in (("phenotype", phenotype_id), ("term", terms_of(version))):
         ids = by_value(cells[column], resolve)
         cells = report.lose(cells.assign(**{column: ids}), ids.isna(), f"unknown {column}", cells[column])
-    # Several publications may report one pair.
-    mean = cells.groupby(["phenotype", "term"])["frequency"].transform("mean").round(3).clip(lower=0.001)
-    cells = cells.assign(frequency=mean, aspect=by_value(cells["aspect"], lambda cell: cell.upper() or "P"))
+    report.check()
+    cells = cells.assign(frequency=_pooled_frequencies(cells))
+    cells = report.skip(cells, cells["frequency"] == 0, ABSENT).drop(columns="patients")
+    cells = cells.assign(
+        frequency=cells["frequency"].round(3).clip(lower=0.001),
+        aspect=by_value(cells["aspect"], lambda cell: cell.upper() or "P"),
+    )
     cells = report.without_repeats(cells, ["phenotype", "term"]).drop(columns="qualifier")
     frame: pd.DataFrame = cells.assign(name=by_value(cells["name"], text_or_none))
     return Parsed(frame, report, "HPO", table.stated_date(), version)
 
 
+def _pooled_frequencies(rows: pd.DataFrame) -> Cells:
+    """For each row, the frequency of its pair. Counts from several publications are one sample: 0/23 and 1/1 are 1/24.
+
+    That sample, and each frequency that is stated as a class or a share, then count alike.
+    """
+    pair = rows.groupby(["phenotype", "term"]).ngroup().to_numpy()
+    frequency, patients = rows["frequency"].to_numpy(float), rows["patients"].to_numpy()
+    weights = np.where(patients > 0, patients / np.maximum(np.bincount(pair, patients), 1)[pair], ~np.isnan(frequency))
+    with np.errstate(invalid="ignore"):
+        pooled = np.bincount(pair, weights * np.nan_to_num(frequency)) / np.bincount(pair, weights)
+    # A row without a frequency says that the sign occurs, which another publication's 0/4 does not undo.
+    pooled[(pooled == 0) & (np.bincount(pair, np.isnan(frequency)) > 0)] = np.nan
+    return pd.Series(pooled[pair], index=rows.index)
+
+
+def _patients(cell: str) -> int:
+    return int(counts[2]) if (counts := COUNTS.fullmatch(cell)) else 0
+
+
 def _ratio_or_class(cell: str) -> float:
-    if ratio := re.fullmatch(r"(\d{1,9}) ?(?:/|of) ?([1-9]\d{0,8})", cell, re.ASCII):
+    if ratio := COUNTS.fullmatch(cell):
         return min(int(ratio[1]) / int(ratio[2]), 1.0)
     return FREQUENCIES.get(cell.upper(), np.nan)

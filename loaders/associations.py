@@ -1,16 +1,18 @@
 """Gene-phenotype associations, from any of their publishers or a plain table."""
 
+import re
+
 import pandas as pd
 
-from loaders import layouts, omim
-from loaders.cells import by_value, date_in, matches, text_or_none
+from loaders import grades, layouts, omim
+from loaders.cells import by_value, date_in, text_or_none
 from loaders.cipher import numbered_pairs
 from loaders.edges import share_numeric, with_weights
 from loaders.gene_index import GeneIndex
 from loaders.kinds import KINDS
 from loaders.orphanet import is_xml, read_orphanet
 from loaders.phenotype_index import PhenotypeIndex
-from loaders.report import REPEAT, InputError, Parsed, Report
+from loaders.report import REPEAT, InputError, Parsed
 from loaders.source import Source
 from loaders.table import Table
 
@@ -18,14 +20,15 @@ HPO_KINDS = {"MENDELIAN": "established", "POLYGENIC": "susceptibility"}
 
 
 def read_associations(source: Source, genes: GeneIndex, phenotypes: PhenotypeIndex) -> Parsed:
-    """The columns `gene`, `symbol`, `phenotype`, `name`, `weight` and `kind`, a row per pair."""
+    """The columns `gene`, `symbol`, `phenotype`, `name`, `weight`, `kind` and `grade`, a row per pair."""
     if is_xml(source):
         rows, report, stated = read_orphanet(source)
         publisher, date = "Orphanet", date_in(stated)
     else:
         table = Table.open(source, "associations")
         rows, report, date = _rows(table, genes), table.report, table.stated_date()
-        publisher = table.layout.publisher if table.layout.publisher not in (None, "CIPHER") else "table"
+        publisher = _publisher(table, rows)
+    rows = grades.with_kinds(rows) if "grade" in rows else rows
     rows = with_weights(rows, report)
     rows = genes.attach(rows, report)
     if publisher == "table":
@@ -47,11 +50,11 @@ def read_associations(source: Source, genes: GeneIndex, phenotypes: PhenotypeInd
             **{column: rows[column] for column in ("weight", "kind")},
             **{
                 column: by_value(rows[column], text_or_none) if column in rows else None
-                for column in ("name", "symbol")
+                for column in ("name", "symbol", "grade")
             },
         }
     )
-    order = ["gene", "phenotype", "strength", "weight", "name"]
+    order = ["gene", "phenotype", "strength", "weight", "grade", "name"]
     pairs = report.without_repeats(pairs.sort_values(order, ascending=[key != "weight" for key in order]), order[:2])
     return Parsed(pairs.drop(columns="strength"), report, publisher or "table", date)
 
@@ -71,9 +74,33 @@ def _rows(table: Table, genes: GeneIndex) -> pd.DataFrame:
         return omim.from_entries(cells, report, genes)
     if layout is layouts.MIM2GENE_MEDGEN:
         return omim.from_medgen(cells, report)
-    if layout in layouts.ASSOCIATION_LISTS and share_numeric(cells["weight"]) < 0.5:
+    if layout is layouts.PANELAPP:
+        return grades.from_panelapp(cells, report)
+    if layout.publisher:
+        return grades.from_curations(cells, report)
+    return _plain_rows(cells, table)
+
+
+def _plain_rows(cells: pd.DataFrame, table: Table) -> pd.DataFrame:
+    """A column of grades decides the kinds, also if it is headed like a weight, as `confidence` is."""
+    if "grade" in cells and re.search("(?i)gel.?status|confidence.?level", table.preamble):
+        cells = grades.with_colours(cells)
+    for column in ("grade", "weight", "kind"):
+        if column in cells and grades.are_grades(cells[column]):
+            return cells.drop(columns=column).assign(grade=cells[column])
+    cells = cells.drop(columns="grade", errors="ignore")
+    if table.layout in layouts.ASSOCIATION_LISTS and share_numeric(cells["weight"]) < 0.5:
         return cells.drop(columns="weight")
-    return _from_gencc(cells, report) if layout is layouts.GENCC else cells
+    return cells
+
+
+def _publisher(table: Table, rows: pd.DataFrame) -> str:
+    """The default source. Two files are one source only if each could be the other's next release."""
+    if table.layout is layouts.HPO_GENES and "type" in table.columns:
+        return "HPO genes_to_disease"  # HPO's other gene files lack the diseases that have no annotations
+    if table.layout is layouts.PANELAPP and "panel" in rows and len(rows):
+        return f"PanelApp {rows['panel'].iloc[0]}"[:100].strip()
+    return table.layout.publisher if table.layout.publisher not in (None, "CIPHER") else "table"
 
 
 def _refuse_genes_as_phenotypes(rows: pd.DataFrame, genes: GeneIndex, file: str) -> None:
@@ -85,12 +112,3 @@ def _refuse_genes_as_phenotypes(rows: pd.DataFrame, genes: GeneIndex, file: str)
             f"{file}, line {own.index[0]}: {own.iloc[0]!r} is the gene's own number; "
             "the table needs a column of phenotypes, such as disease_id."
         )
-
-
-def _from_gencc(cells: pd.DataFrame, report: Report) -> pd.DataFrame:
-    cells = report.skip(cells, matches(cells["classification"], "disputed|refuted|no known"), "disputed or refuted")
-    supported = matches(cells["classification"], "definitive|strong|moderate|supportive")
-    return cells.assign(
-        phenotype=cells["phenotype"].where(matches(cells["phenotype"], r"^(OMIM|ORPHA)\w*:\d"), cells["mondo"]),
-        kind=supported.map({True: "established", False: "provisional"}),
-    )

@@ -1,5 +1,6 @@
 """Read columns of text as values. Each function works on distinct cells, as large files repeat theirs."""
 
+import datetime
 import re
 import unicodedata
 from collections.abc import Callable
@@ -10,18 +11,29 @@ import pandas as pd
 
 from loaders.report import InputError
 
-Column: TypeAlias = "pd.Series[Any]"
+Cells: TypeAlias = "pd.Series[Any]"
 
 PADDING = " \t\n\r\xa0\u200b\u202f\u3000\ufeff"
 BLANKS = frozenset({"", "-", "NA", "N/A", "n/a", "NULL", "null", "NaN", "nan", "#N/A", "None"})
-# `#114480` is a MIM number, and `#N/A` or `#REF!` a spreadsheet's error. Code fences come with pasted text.
-COMMENT = re.compile(r"#(?!\d+$|N/A\b|[A-Z/0]+[!?])|!|```")
+# `#114480` is a MIM number, and `#N/A` or `#REF!` a spreadsheet's error. Code fences come with pasted text,
+# and ClinGen rules its table with plus signs.
+COMMENT = re.compile(r"#(?!\d+$|N/A\b|[A-Z/0]+[!?])|!|```|\+{5}")
 LOOKALIKES = re.compile("[\xa0\u202f\u3000\u200b\ufeff\uff01-\uff5e]")
 NUMBER = re.compile(r"[-+−]?(\d[\d.,' \xa0\u202f]*|[.,]\d+)(e[-+]?\d+)?\s?%?", re.IGNORECASE | re.ASCII)
 THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+")
+_YEAR = r"(?P<year>(?:19|20)\d\d)"
+# With points, the day comes first everywhere. With slashes it may not, so that form is no date.
+DATE_FORMS = [
+    re.compile(rf"(?<!\d){form}(?!\d)", re.ASCII)
+    for form in (
+        rf"(?P<day>\d\d?)\.(?P<month>\d\d?)\.{_YEAR}",
+        rf"{_YEAR}(?P<month>\d\d)(?P<day>\d\d)?",
+        rf"{_YEAR}(?:[-_./](?P<month>\d\d?)(?:[-_./](?P<day>\d\d?))?)?",
+    )
+]
 
 
-def by_value(column: Column, convert: Callable[[str], Any], dtype: Any = object) -> Column:
+def by_value(column: Cells, convert: Callable[[str], Any], dtype: Any = object) -> Cells:
     codes, distinct = pd.factorize(column.to_numpy(dtype=object))
     converted = np.fromiter(map(convert, distinct), dtype=dtype, count=len(distinct))
     return pd.Series(converted[codes], index=column.index, dtype=dtype, copy=False)
@@ -54,12 +66,12 @@ def items(cell: str) -> list[str]:
     return [item for part in re.split(r"[|,;]", cell) if (item := part.strip()) not in BLANKS]
 
 
-def matches(column: Column, pattern: str) -> Column:
+def matches(column: Cells, pattern: str) -> Cells:
     compiled = re.compile(pattern, re.IGNORECASE)
     return by_value(column, lambda cell: compiled.search(cell) is not None, bool)
 
 
-def is_human(taxa: Column) -> Column:
+def is_human(taxa: Cells) -> Cells:
     return matches(taxa, r"^(\w*tax(on|id):)?9[,. ]?606\b")
 
 
@@ -67,7 +79,7 @@ def looks_numeric(cell: str) -> bool:
     return NUMBER.fullmatch(cell) is not None
 
 
-def numbers(column: Column, file: str) -> Column:
+def numbers(column: Cells, file: str) -> Cells:
     """Floats, NaN where a cell is no finite number. A decimal comma is read as a point."""
     codes, distinct = pd.factorize(column.to_numpy(dtype=object))
     values = np.array(pd.to_numeric(distinct, errors="coerce"), dtype=float)
@@ -108,8 +120,22 @@ def whole_digits(cell: str) -> str | None:
 
 
 def date_in(text: str) -> str | None:
-    """The first date in `text`, as YYYY-MM-DD. A year or a month alone stands for its first day."""
-    match = re.search(
-        r"(?<!\d)((?:19|20)\d\d)(?:[-_./]?(0[1-9]|1[0-2])(?:[-_./]?(0[1-9]|[12]\d|3[01]))?)?(?!\d)", text, re.ASCII
-    )
-    return f"{match[1]}-{match[2] or '01'}-{match[3] or '01'}" if match else None
+    """The first date in `text`, as YYYY-MM-DD, or None if it has none or an impossible one.
+
+    A year or a month alone stands for its first day.
+    """
+    found = [match for form in DATE_FORMS if (match := form.search(text))]
+    return _calendar_date(min(found, key=lambda match: match.start())) if found else None
+
+
+def exact_date(text: str) -> str | None:
+    """The same for a text that must be a date and nothing else."""
+    return next((_calendar_date(match) for form in DATE_FORMS if (match := form.fullmatch(text.strip()))), None)
+
+
+def _calendar_date(match: re.Match[str]) -> str | None:
+    parts = match.groupdict()
+    try:
+        return datetime.date(*(int(parts.get(part) or 1) for part in ("year", "month", "day"))).isoformat()
+    except ValueError:
+        return None

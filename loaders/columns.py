@@ -74,8 +74,6 @@ PHENOTYPE = "(disease|phenotype|disorder)(o?mim(id|number|no)?|id|curie) o?mim(i
 PHENOTYPE_OR_NAME = f"{PHENOTYPE} disease|phenotype|disorder"
 WEIGHT = "weights? (combined)?score confidence similarity|sim lls value"
 TAXON = "tax(on)?id"
-FOLD_CHANGE = "(avg)?log2?(fc|foldchange)"
-ADJUSTED_P_VALUE = "adjp(val|value)? padj(ust|usted)? pvaladj fdr qval(ue)?"
 NODE = "(node|interactor|partner|id|name)"
 GENE_PAIR = {
     **with_ends(GENE, "a", "a|1"),

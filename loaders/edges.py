@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from loaders.cells import Column, by_value, looks_numeric, numbers
+from loaders.cells import Cells, by_value, looks_numeric, numbers
 from loaders.report import REPEAT, InputError, Report
 from loaders.table import Table
 
@@ -21,7 +21,7 @@ def with_weights(frame: pd.DataFrame, report: Report) -> pd.DataFrame:
     return report.skip(frame, frame["weight"] == 0, "a weight of 0")
 
 
-def share_numeric(cells: Column) -> float:
+def share_numeric(cells: Cells) -> float:
     """Without a header, only its cells tell a column of weights from one of remarks."""
     return float(by_value(cells, looks_numeric, bool).mean())
 

@@ -21,6 +21,7 @@ NAMESPACES = {"hprd": "HPRD", "hgnc": "HGNC", "omim": "OMIM"}
 LOOKUP_ORDER = (*list(GENE)[:4], "omim", *list(GENE)[4:])
 MIN_SHARE_OF_KNOWN_GENES = 0.2
 SAMPLED_ROWS = 200
+MOUSE_SYMBOL = "MGI.SYMBOL:"  # the prefix of an orthologue's symbol among a gene's xrefs
 
 
 class GeneIndex:
@@ -43,12 +44,29 @@ class GeneIndex:
 
     def resolve(self, given: str, namespace: str = "NCBIGene") -> Resolution:
         found, how = self._look_up(trimmed(given).strip("'\"“”‘’"), namespace)
+        return self._resolution(given, found, how)
+
+    def candidates(self, given: str) -> list[str]:
+        """The ids of all the genes that an ambiguous name may stand for."""
+        return [self.genes["id"][position] for position in self._look_up(given, "NCBIGene")[0]]
+
+    def _resolution(self, given: str, found: list[int], how: str) -> Resolution:
         if not found:
             return Resolution(given, "unknown")
         if len(found) > 1:
             choices = " or ".join(f"{self.label(at)} ({self.genes['id'][at]})" for at in found)
             return Resolution(given, "ambiguous", note=f"{how or 'a name'} of {choices}")
         return Resolution(given, "renamed" if how else "used", self.genes["id"][found[0]], self.label(found[0]), how)
+
+    @cached_property
+    def has_orthologues(self) -> bool:
+        """Whether MGI's table of mouse genes has been loaded."""
+        return any(MOUSE_SYMBOL in joined for joined in self.genes["xrefs"] if joined)
+
+    def resolve_mouse(self, symbol: str) -> Resolution:
+        """The human orthologue of a mouse gene, given by its symbol or MGI id."""
+        found = self._by_id.get(symbol if symbol.startswith("MGI:") else MOUSE_SYMBOL + symbol, [])
+        return self._resolution(symbol, found, "the mouse orthologue")
 
     def resolve_first(self, cells: Mapping[str, str]) -> Resolution:
         """The gene of a row that names it in several columns."""
@@ -88,6 +106,22 @@ class GeneIndex:
                 frame = report.lose(frame, failed, f"{status} gene", shown)
         return frame.drop(columns="_shown")
 
+    def directness(self, frame: pd.DataFrame) -> list[int]:
+        """How each row of an attached frame found its gene: 0 by an id, 1 by its symbol, 2 by an older or other name.
+
+        A symbol that has passed to another gene makes a second row for that gene, which must not displace its own.
+        """
+        columns = [column for column in LOOKUP_ORDER if column in frame]
+
+        def of_row(gene: str, *cells: str) -> int:
+            for column, cell in zip(columns, cells, strict=True):
+                found = self.resolve(cell, NAMESPACES.get(column, "NCBIGene")) if cell not in BLANKS else None
+                if found and found.id == gene:
+                    return 2 if found.status == "renamed" else int(cell.upper() == str(found.name).upper())
+            return 2
+
+        return [of_row(*row) for row in frame[["id", *columns]].to_numpy().tolist()]
+
     def check_ids_match_symbols(self, frame: pd.DataFrame, file: str, side: str = "") -> None:
         """A column named gene_id may hold a table's own numbers, which would pass for Entrez ids."""
         if f"gene{side}" not in frame or f"symbol{side}" not in frame:
@@ -120,7 +154,8 @@ class GeneIndex:
 
     @staticmethod
     def _contradicts(entrez: str | None, outcome: Resolution) -> bool:
-        return bool(entrez and gene_id(entrez)) and str(outcome.id).startswith("NCBIGene:")
+        """MAF files write 0 for a gene whose Entrez id they lack."""
+        return gene_id(entrez or "") not in (None, "NCBIGene:0") and str(outcome.id).startswith("NCBIGene:")
 
     def _look_up(self, text: str, namespace: str) -> tuple[list[int], str]:
         if identifier := gene_id(text, namespace):

@@ -6,7 +6,7 @@ from typing import Literal
 
 from loaders.cells import whole_digits
 
-Status = Literal["used", "renamed", "ambiguous", "unknown", "not in this network"]
+Status = Literal["used", "renamed", "ambiguous", "unknown", "not in this network", "left out"]
 
 # Each pattern reads an id in capitals. Its group, in the template, gives the form that the graph stores.
 GENE_ID_FORMS = [
@@ -14,6 +14,7 @@ GENE_ID_FORMS = [
     for pattern, template in (
         (r"(?:NCBI_?GENE|ENTREZ(?: ?GENE)?(?:/LOCUSLINK)?|GENE_?ID)[: _]+0*(\d{1,15})", "NCBIGene:{}"),
         (r"(?:HGNC[: _]+)+(\d+)", "HGNC:{}"),
+        (r"MGI[: _]+(\d+)", "MGI:{}"),
         (r"HPRD[: _]+(\d+)", "HPRD:{:0>5}"),
         (r"O?MIM[: _]*(\d{6})", "OMIM:{}"),
         (r"(?:ENSEMBL:|STRING:)?(?:9606\.)?(ENS[GP]\d{11})(?:\.\d+)?", "ENSEMBL:{}"),

@@ -1,5 +1,6 @@
 """The kinds of association."""
 
 # Strongest first: where rows disagree about a pair, it gets the strongest of their kinds.
-KINDS = ("established", "susceptibility", "unspecified", "provisional", "nondisease")
-UNSCORED_KINDS = ("provisional", "nondisease")
+KINDS = ("established", "susceptibility", "unspecified", "provisional", "nondisease", "unsupported")
+UNSCORED_KINDS = ("provisional", "nondisease")  # unless the user asks for all kinds
+UNSUPPORTED = "unsupported"  # curators looked, and found against the pair: it is never scored, and never known

@@ -1,8 +1,8 @@
 """Every table layout that genekg recognises, by its header or, where it has none, by its rows."""
 
+from loaders.columns import ANY_GENE as ANY_GENE
+from loaders.columns import GENE as GENE
 from loaders.columns import (
-    ADJUSTED_P_VALUE,
-    FOLD_CHANGE,
     GENE_PAIR,
     NODE,
     PHENOTYPE,
@@ -12,8 +12,6 @@ from loaders.columns import (
     WEIGHT,
     with_ends,
 )
-from loaders.columns import ANY_GENE as ANY_GENE
-from loaders.columns import GENE as GENE
 from loaders.columns import Layout as Layout
 
 _CELL, _ID, _REST = r"[^\t]*", r"[\w.:@/-]+", r"(\t.*)?"
@@ -132,6 +130,13 @@ BED = Layout(
     ("positions",),
     row=rf"chr\w+(\t\d[\d,. E+]*){{2}}\t{_ID}{_REST}",
     positions={"chromosome": 0, "start": 1, "end": 2, "gene": 3},
+)
+GTF = Layout(
+    "GTF or GFF3",
+    ("positions",),
+    "GTF",
+    row=rf"{_ID}\t[^\t]+\t\w+\t\d+\t\d+\t{_CELL}\t[-+.?]\t[.012]\t.*(gene_id|ID=|Parent=).*",
+    positions={"chromosome": 0, "feature": 2, "start": 3, "end": 4, "attributes": 8},
 )
 
 # Phenotypes
@@ -319,10 +324,54 @@ GENCC = Layout(
         "mondo": "diseasecurie",
         "phenotype": "diseaseoriginalcurie",
         "name": "diseasetitle",
-        "classification": "classificationtitle",
+        "grade": "classificationtitle",
     },
-    ("hgnc", "mondo", "phenotype", "classification"),
+    ("hgnc", "mondo", "phenotype", "grade"),
     marks=("diseaseoriginalcurie",),
+)
+CLINGEN = Layout(
+    "ClinGen's gene-disease validity",
+    ("associations",),
+    "ClinGen",
+    {
+        "hgnc": "geneidhgnc",
+        "symbol": "genesymbol",
+        "phenotype": "diseaseidmondo",
+        "name": "diseaselabel",
+        "grade": "classification",
+    },
+    ("hgnc", "phenotype", "grade"),
+    marks=("geneidhgnc", "diseaseidmondo"),
+)
+G2P = Layout(
+    "a G2P panel",
+    ("associations",),
+    "G2P",
+    {
+        "hgnc": "hgncid",
+        "symbol": "genesymbol",
+        "phenotype": "diseasemim",
+        "mondo": "diseasemondo diseaseontology",
+        "name": "diseasename",
+        "requirement": "allelicrequirement",
+        "grade": "confidence(category)? dddcategory",
+    },
+    ("symbol", "phenotype mondo", "requirement", "grade"),
+    marks=("diseasemim", "allelicrequirement"),
+)
+PANELAPP = Layout(
+    "a PanelApp panel",
+    ("associations",),
+    "PanelApp",
+    {
+        "hgnc": "hgnc",
+        "symbol": "genesymbol",
+        "entity": "entitytype",
+        "panel": "level4",
+        "phenotypes": "phenotypes",
+        "grade": "gelstatus",
+    },
+    ("symbol", "phenotypes", "grade"),
 )
 CIPHER_ASSOCIATIONS = Layout(
     "CIPHER's associations", ("associations",), "CIPHER", row=r"\d+(\t\d+)+", file_name="inner_phenotype_gene"
@@ -336,6 +385,7 @@ ASSOCIATION_TABLE = Layout(
         "name": "(disease|phenotype|disorder)(name|title|label)?",
         "weight": WEIGHT,
         "kind": "kind",
+        "grade": "grade classification(title)? confidence(level|category) gelstatus rating validity evidence(level)?",
     },
     required=(ANY_GENE, "phenotype"),
 )
@@ -412,31 +462,6 @@ GISTIC_LESIONS = Layout(
     {"name": "uniquename", "limits": "widepeaklimits"},
     ("name", "limits"),
 )
-EXPRESSION = Layout(
-    "a differential expression table",
-    ("gene sets",),
-    columns={
-        **GENE,
-        "row_name": "(x|id|row|rownames?|unnamed0|probe(id)?|feature(id)?)?",
-        "statistic": "t stat(istic)? z",
-        "fold_change": FOLD_CHANGE,
-        "adjusted": ADJUSTED_P_VALUE,
-        "set": "cluster",
-        "p_value": "pval(ue)?",
-    },
-    required=(f"{ANY_GENE} row_name", "statistic fold_change", "adjusted p_value"),
-)
-GENE_SET_TABLE = Layout(
-    "a table of genes",
-    ("gene sets",),
-    columns={
-        **GENE,
-        "set": "(gene)?set(name|id)? (cluster|module|signature|list|query|trait)(name|id)?",
-        "weight": f"{WEIGHT} t stat(istic)? {FOLD_CHANGE}",
-        "p_value": f"{ADJUSTED_P_VALUE} pval(ue)?",
-    },
-    required=(ANY_GENE,),
-)
 GTEX = Layout(
     "GTEx's median expression by tissue",
     ("profiles",),
@@ -449,6 +474,7 @@ GNOMAD = Layout(
     ("profiles",),
     "gnomAD",
     {
+        "gene": "geneid",
         "symbol": "gene",
         "canonical": "canonical",
         "loeuf": "oelofupper lofoeciupper",
@@ -479,11 +505,11 @@ TELLING_ROWS = (CIPHER_GENES, CIPHER_PHENOTYPES, SIMILARITY_SIF, SIF, NAMED_SIF,
 # The first that fits is taken, so a narrower layout stands before a wider one.
 LAYOUTS = (
     *(HGNC, GENE_INFO, MIM2GENE_MEDGEN, MIM2GENE, STRING_INFO, STRING_ALIASES, SSSOM, HPO_ANNOTATIONS, BIOGRID),
-    *(HPO_GENES, MORBIDMAP, GENEMAP2, GENCC, GENE2GO, GWAS_CATALOG, GISTIC_LESIONS, GISTIC),
+    *(HPO_GENES, MORBIDMAP, GENEMAP2, GENCC, CLINGEN, G2P, PANELAPP, GENE2GO, GWAS_CATALOG, GISTIC_LESIONS, GISTIC),
     *(GTEX, GNOMAD, MOUSE_PHENOTYPES),
-    *(HPRD_MAPPINGS, MIM_TITLES, MITAB, HPRD, HEADLESS_MORBIDMAP, GAF, CIPHER_INTERACTIONS, CIPHER_ASSOCIATIONS),
-    *(EDGE_TABLE, SIMILARITY_TABLE, CASES, ASSOCIATION_TABLE, ANNOTATION_TABLE, POSITIONS, EXPRESSION),
-    *(FUNCTION_TABLE, PHENOTYPE_TABLE, GENE_TABLE, GENE_SET_TABLE),
+    *(HPRD_MAPPINGS, MIM_TITLES, MITAB, HPRD, HEADLESS_MORBIDMAP, GAF, GTF, CIPHER_INTERACTIONS, CIPHER_ASSOCIATIONS),
+    *(EDGE_TABLE, SIMILARITY_TABLE, CASES, ASSOCIATION_TABLE, ANNOTATION_TABLE, POSITIONS),
+    *(FUNCTION_TABLE, PHENOTYPE_TABLE, GENE_TABLE),
     *(CIPHER_GENES, CIPHER_PHENOTYPES, SIMILARITY_SIF, GMT, UNNAMED_GMT, SIF, NAMED_SIF, BED),
     *(SIMILARITY_LIST, MIMMINER, *ASSOCIATION_LISTS, PHENOTYPE_LIST, EDGE_LIST),
 )

@@ -6,16 +6,31 @@ from loaders import layouts
 from loaders.cells import by_value, matches
 from loaders.gene_index import GeneIndex
 from loaders.ids import gene_id, phenotype_id
-from loaders.report import InputError, Parsed
+from loaders.ontology import is_obo, read_ontology
+from loaders.report import InputError, Parsed, Report
 from loaders.source import Source
 from loaders.table import Table
 
 
 def read_mappings(source: Source, genes: GeneIndex) -> Parsed:
     """The columns `id` and `mondo` for diseases, or `id` and `xref` for genes."""
+    if is_obo(source):
+        return _from_mondo_ontology(source)
     table = Table.open(source, "mappings")
     frame = _diseases(table) if table.layout is layouts.SSSOM else _genes(table, genes)
     return Parsed(frame, table.report, table.layout.publisher or "table")
+
+
+def _from_mondo_ontology(source: Source) -> Parsed:
+    ontology = read_ontology(source)
+    if ontology.source != "MONDO":
+        raise InputError(f"{source.name} is an ontology that maps no diseases: give it to `kg load ontology`.")
+    terms = ontology.frame[~ontology.frame["obsolete"].astype(bool)]
+    pairs = pd.DataFrame({"id": terms["equivalents"], "mondo": terms["id"]}).explode("id").dropna()
+    report = Report(source.name, "Mondo's OBO file", len(pairs))
+    return Parsed(
+        report.without_repeats(pairs.sort_values("mondo", kind="stable"), ["id"]), report, "Mondo", ontology.date
+    )
 
 
 def _diseases(table: Table) -> pd.DataFrame:

@@ -1,4 +1,4 @@
-"""The terms of an OBO file: HPO or GO."""
+"""The terms of an OBO file: HPO, GO or Mondo."""
 
 import re
 from collections import Counter, defaultdict
@@ -7,13 +7,20 @@ from typing import Any
 import pandas as pd
 
 from loaders.cells import date_in
+from loaders.ids import phenotype_id
 from loaders.report import InputError, Parsed, Report
 from loaders.source import Source
 
-ONTOLOGIES = ("HP", "GO")
+ONTOLOGIES = ("HP", "GO", "MONDO")
 TAGS = re.compile(
-    r"^[ \t]*(id|name|alt_id|is_a|is_obsolete|replaced_by|consider|synonym|namespace|relationship):[ \t]*(.*)", re.M
+    r"^[ \t]*(id|name|alt_id|is_a|is_obsolete|replaced_by|consider|synonym|namespace|relationship|xref):[ \t]*(.*)",
+    re.M,
 )
+
+
+def is_obo(source: Source) -> bool:
+    """Whether a file opens as an ontology does."""
+    return next(source.blocks(), "").lstrip().startswith(("format-version:", "data-version:", "[Term]"))
 
 
 def read_ontology(source: Source) -> Parsed:
@@ -35,7 +42,7 @@ def read_ontology(source: Source) -> Parsed:
     prefixes = frame["id"].str.partition(":")[0] if len(frame) else frame["id"]
     prefix = next((name for name, _ in Counter(prefixes).most_common(1)), "")
     if prefix not in ONTOLOGIES:
-        raise InputError(f"{source.name}, line {lines[0]}: this ontology is neither HPO nor GO.")
+        raise InputError(f"{source.name}, line {lines[0]}: this ontology is not HPO, GO or Mondo.")
     frame = report.without_repeats(report.skip(frame, prefixes != prefix, "a term of another ontology"), ["id"])
     _check_parents(source.name, frame, prefix)
     version = re.search(r"(?m)^data-version:(.*)", header)
@@ -60,6 +67,11 @@ def _term(stanza: str) -> dict[str, Any]:
         "replaced_by": ids("replaced_by"),
         "consider": ids("consider"),
         "synonyms": [_unescaped(match[1]) for match in exact if match],
+        "equivalents": [
+            found
+            for value in tags["xref"]
+            if '"MONDO:equivalentTo"' in value and (found := phenotype_id(value.partition(" ")[0]))
+        ],
         "parents": list(dict.fromkeys(ids("is_a") + ids("relationship", "part_of "))),
     }
 

@@ -1,15 +1,18 @@
 """Numbers that describe each gene: its expression by tissue, its constraint, and its mouse phenotypes."""
 
 import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
 
 from loaders import layouts
-from loaders.cells import by_value, matches, numbers
-from loaders.gene_index import GeneIndex
+from loaders.cells import Cells, by_value, matches, numbers
+from loaders.gene_index import MOUSE_SYMBOL, GeneIndex
 from loaders.recognition import split
-from loaders.report import InputError, Parsed
+from loaders.report import InputError, Parsed, Report
 from loaders.source import Source
 from loaders.table import Table
 
@@ -17,7 +20,14 @@ CONSTRAINT = ("loeuf", "pli", "missense_z", "expected_missense")
 MAX_COLUMNS = 500
 
 
-def read_profiles(source: Source, genes: GeneIndex) -> Parsed:
+@dataclass
+class Profiles(Parsed):
+    """MGI's table also gives `orthologues`: each gene's `id`, with a mouse symbol or MGI id as its `xref`."""
+
+    orthologues: pd.DataFrame | None = None
+
+
+def read_profiles(source: Source, genes: GeneIndex) -> Profiles:
     """A row of numbers per gene, indexed by its id. `source` is the kind: expression, constraint or mouse."""
     table = Table.open(source, "profiles")
     kind, read = {
@@ -29,12 +39,45 @@ def read_profiles(source: Source, genes: GeneIndex) -> Parsed:
     if not 0 < values.shape[1] <= MAX_COLUMNS:
         raise InputError(f"{source.name} has {values.shape[1]:,} columns of numbers: a profile has 1 to {MAX_COLUMNS}.")
     names = report.lose(names, values.isna().any(axis=1), "a value is missing or no number", names.iloc[:, 0])
+    if "symbol" in names:
+        names = names.assign(symbol=_unshared_symbols(names["symbol"], genes))
     names = genes.attach(names, report, may_add=False)
     report.excuse_unknown_genes()
-    # A gene with several rows, such as two mouse orthologues, gets the same values whatever their order.
-    frame = values.loc[names.index].groupby(names["id"]).max()
+    if kind == "mouse":
+        # A gene with two orthologues has the phenotypes of both.
+        frame = values.loc[names.index].groupby(names["id"]).max()
+    else:
+        # Of a gene's rows, the one that names it most directly, and then the longest or most expressed.
+        rows = values.loc[names.index]
+        size = rows["expected_missense"] if kind == "constraint" else rows.sum(axis=1)
+        order = names.assign(how=genes.directness(names), size=-size).sort_values(["how", "size"], kind="stable")
+        best = order.drop_duplicates("id")
+        frame = values.loc[best.index].set_axis(pd.Index(best["id"])).sort_index()
     report.without_repeats(names, ["id"])
-    return Parsed(frame, report, kind, table.stated_date())
+    if kind == "constraint":
+        _note_missing_x(frame.index, genes, report)
+    orthologues = names[["id", "xref"]].explode("xref").dropna() if kind == "mouse" else None
+    return Profiles(frame, report, kind, table.stated_date(), orthologues=orthologues)
+
+
+def _unshared_symbols(symbols: Cells, genes: GeneIndex) -> Cells:
+    """QARS was once the symbol of QARS1 and of EPRS1. In a file that also has EPRS, it can only be the first."""
+    found = {symbol: genes.resolve(symbol) for symbol in symbols.unique()}
+    taken = {resolution.id for resolution in found.values()}
+
+    def unshared(symbol: str) -> str:
+        if found[symbol].status != "ambiguous":
+            return symbol
+        free = [gene for gene in genes.candidates(symbol) if gene not in taken]
+        return genes.label(genes.position[free[0]]) if len(free) == 1 else symbol
+
+    return by_value(symbols, unshared)
+
+
+def _note_missing_x(measured: Iterable[str], genes: GeneIndex, report: Report) -> None:
+    chromosomes = genes.genes["chromosome"]
+    if "X" in chromosomes and not any(chromosomes[genes.position[gene]] == "X" for gene in measured):
+        report.note("it has no gene of chromosome X, as gnomAD 4.0 and 4.1 have none, so those count as average")
 
 
 def _expression(table: Table) -> tuple[pd.DataFrame, pd.DataFrame]:
@@ -65,5 +108,11 @@ def _mouse(table: Table) -> tuple[pd.DataFrame, pd.DataFrame]:
     marks = by_value(terms, lambda text: "|".join(re.findall(r"MP:\d+", text))).str.get_dummies()
     if marks.empty:
         raise InputError(f"{table.source.name} lists no mouse phenotypes.")
-    entrez = ["".join(cells[1:2]) for cells in rows.values()]
-    return pd.DataFrame({"entrez": entrez}, index=list(rows), dtype=object), marks.astype(np.float64)
+    names = {"entrez": ["".join(cells[1:2]) for cells in rows.values()], "xref": list(map(_orthologue, rows.values()))}
+    return pd.DataFrame(names, index=list(rows), dtype=object), marks.astype(np.float64)
+
+
+def _orthologue(cells: list[str]) -> list[str]:
+    """The mouse gene's symbol stands before its MGI id."""
+    pairs = ([MOUSE_SYMBOL + symbol, mgi_id] for symbol, mgi_id in pairwise(cells) if mgi_id.startswith("MGI:"))
+    return next(pairs, [])

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from loaders.cells import is_comment, looks_numeric, trimmed
-from loaders.layouts import EXPRESSION, LAYOUTS, TELLING_ROWS, Layout
+from loaders.layouts import LAYOUTS, TELLING_ROWS, Layout
 from loaders.report import InputError
 
 SEPARATORS = ("\t", ",", ";", "|", " ")
@@ -68,10 +68,16 @@ class Opening:
     def recognise(self, kind: str) -> Shape | None:
         """The file's shape if it is of this kind. A file that is plainly of another kind is refused."""
         published = self._first(layout for layout in LAYOUTS if layout.publisher)
-        if published:
+        if published and not (kind == "gene sets" and "grade" in published.positions):  # a panel is a gene list too
             return self._of_kind(published, kind)
         self._refuse_incomplete(kind)
         plain = [layout for layout in LAYOUTS if not layout.publisher]
+        if kind == "gene sets":  # any other table may hold one, and is judged by its cells
+            gmt = self._first(layout for layout in plain if kind in layout.kinds)
+            if gmt is None or gmt.layout.file_name:
+                return gmt
+            is_table = gmt.separator != "\t" or any("\t" in self.lines[number] for number in self.titles(gmt))
+            return None if is_table else gmt
         headed = self._first(layout for layout in plain if layout.columns and kind in layout.kinds)
         foreign = self._first(layout for layout in plain if layout.columns and kind not in layout.kinds)
         holds = foreign.layout.kinds[0] if foreign else ""
@@ -80,11 +86,7 @@ class Opening:
         is_part = (pairs and kind in ("genes", "phenotypes")) or holds == "cases"
         if headed and not (is_part and "name" not in headed.positions):
             return headed
-        if (
-            foreign
-            and len(foreign.positions) > 1
-            and (pairs or kind != "gene sets" or holds in ("cases", "annotations"))
-        ):
+        if foreign and len(foreign.positions) > 1:
             return self._of_kind(foreign, kind)
         own = self._first(layout for layout in plain if layout.row and kind in layout.kinds)
         is_certain = own and (own.layout in TELLING_ROWS or own.layout.file_name)
@@ -142,7 +144,7 @@ class Opening:
 
     def _by_header(self, layout: Layout) -> Shape | None:
         for number, separator, header in self._headers:
-            if self._has_row_names(layout, number, separator, len(header)):
+            if self._has_row_names(number, separator, len(header)):
                 is_last = self.lines[number].rstrip(' "').endswith(separator)
                 header = [*header, ""] if is_last else ["", *header]
             if positions := layout.locate(header):
@@ -152,12 +154,12 @@ class Opening:
                 return Shape(layout, separator, number + 1, positions, len(header))
         return None
 
-    def _has_row_names(self, layout: Layout, number: int, separator: str, width: int) -> bool:
+    def _has_row_names(self, number: int, separator: str, width: int) -> bool:
         """R writes a first column of row names, and leaves it out of the header."""
         below = [cells for row, cells in self._cells[separator] if row > number]
         if not below or max(map(len, below)) != width + 1 or len(below[0]) != width + 1:
             return False
-        return layout is EXPRESSION or all(cells[0] == str(row) for row, cells in enumerate(below, start=1))
+        return all(cells[0] == str(row) for row, cells in enumerate(below, start=1))
 
     @cached_property
     def _cells(self) -> dict[str, list[tuple[int, list[str]]]]:

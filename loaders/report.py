@@ -12,6 +12,11 @@ class InputError(ValueError):
     """A file or an id that cannot be used. The message says where and why."""
 
 
+def title_note(line: int, text: str) -> str:
+    """What the user is told of a line that is passed over, though no mark makes it a comment."""
+    return f"line {line} is read as a title or a remark: {text[:60]!r}"
+
+
 @dataclass
 class Report:
     """Every row is kept, or counted under a reason.
@@ -56,7 +61,7 @@ class Report:
             self.notes.append(text)
 
     def note_title(self, line: int, text: str) -> None:
-        self.note(f"line {line} is read as a title or a remark: {text[:60]!r}")
+        self.note(title_note(line, text))
 
     def excuse_unknown_genes(self) -> None:
         """For a file that covers the genome, of which the graph may hold a small part."""

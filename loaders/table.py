@@ -19,7 +19,7 @@ EXPECTED = {
     "genes": "an id column (entrez_id, hgnc_id, ensembl_id or hprd_id) and a symbol column",
     "phenotypes": "the columns mim and name",
     "mappings": "Mondo's SSSOM file, OMIM's mim2gene, STRING's protein.info or aliases, or HPRD's id mappings",
-    "positions": "a gene column, and chromosome, start and end",
+    "positions": "GTF, BED, or a gene column with chromosome, start and end",
     "interactions": "the columns gene_a, gene_b and optionally weight",
     "similarity": "the columns mim_a, mim_b and similarity",
     "associations": "a gene column (entrez_id, symbol…) and a phenotype column (mim, disease_id…)",
@@ -71,7 +71,7 @@ class Table:
         return list(self._shape.positions)
 
     def stated_date(self) -> str | None:
-        match = re.search(r"(?im)^[#!]\s*(generated|date|version|date-generated):(.*)", self.preamble)
+        match = re.search(r'(?im)^[#!"]*\s*(generated|date|version|date-generated|file created):(.*)', self.preamble)
         return date_in(match[2]) if match else None
 
     def read(
@@ -80,32 +80,37 @@ class Table:
         """The layout's columns as text. `prepare` thins each chunk, so that a large file is never whole in memory."""
         unwanted = set(without)
         positions = {name: at for name, at in self._shape.positions.items() if name not in unwanted}
-        chunks = [
-            prepare(chunk) for line, block in self._numbered() if len(chunk := self._parse(block, line, positions))
-        ]
+        overflow = self._shape.width
+        wanted = [*positions.values(), *([overflow] if overflow else [])]
+        chunks = []
+        for cells in read_cells(self.source.name, self._blocks, self._shape.start + 1, self.separator, wanted):
+            self.report.rows += len(cells)
+            if overflow:
+                extra = cells[overflow]
+                cells = self.report.lose(cells, extra.to_numpy() != "", "more cells than the header has", extra)
+            if len(cells):
+                chunks.append(prepare(pd.DataFrame({name: cells[at] for name, at in positions.items()}, copy=False)))
         if not chunks:
             self.report.check()
         return pd.concat(chunks)
 
     def rows(self) -> Iterator[tuple[int, list[str]]]:
         """Each row's line and cells, for layouts whose rows differ in length."""
-        for first_line, block in self._numbered():
+        for first_line, block in _numbered(self._blocks, self._shape.start + 1):
             for line, text in enumerate(block.split("\n"), start=first_line):
                 cells = split(text, self._shape.separator)
                 if cells and not is_comment(cells[0]):
                     yield line, cells
 
-    def _numbered(self) -> Iterator[tuple[int, str]]:
-        line = self._shape.start + 1
-        for block in self._blocks:
-            yield line, block
-            line += block.count("\n")
 
-    def _parse(self, block: str, first_line: int, positions: dict[str, int]) -> pd.DataFrame:
-        separator, overflow = self._shape.separator, self._shape.width
-        wanted = sorted({0, *positions.values(), *([overflow] if overflow else [])})
-        # A header of our own makes short rows and long rows alike acceptable to pandas.
-        header = separator.join(map(str, range(wanted[-1] + 1)))
+def read_cells(
+    file: str, blocks: Iterable[str], first_line: int, separator: str, positions: list[int]
+) -> Iterator[pd.DataFrame]:
+    """For each block of text, the cells at these positions, indexed by line, without comments and empty rows."""
+    wanted = sorted({0, *positions})
+    # A header of our own makes short rows and long rows alike acceptable to pandas.
+    header = separator.join(map(str, range(wanted[-1] + 1)))
+    for line, block in _numbered(blocks, first_line):
         unquoted = separator == "\t" and '"' in block and STRAY_QUOTE.search(block)
         try:
             cells = pd.read_csv(
@@ -122,13 +127,15 @@ class Table:
             )
         except pd.errors.ParserError as error:
             row = re.search(r"row (\d+)", str(error))
-            line = first_line + (int(row[1]) - 1 if row else 0)
-            raise InputError(f"{self.source.name}, line {line}: a quoted cell is never closed.") from None
-        cells.index = pd.RangeIndex(first_line, first_line + len(cells))
+            raise InputError(
+                f"{file}, line {line + (int(row[1]) - 1 if row else 0)}: a quoted cell is never closed."
+            ) from None
+        cells = cells.set_axis(pd.RangeIndex(line, line + len(cells))).set_axis(wanted, axis=1)
         cells = cells.apply(by_value, args=(trimmed,))
-        cells = cells[~by_value(cells["0"], is_comment, bool) & (cells.to_numpy() != "").any(axis=1)]
-        self.report.rows += len(cells)
-        if overflow:
-            extra = cells[str(overflow)]
-            cells = self.report.lose(cells, extra.to_numpy() != "", "more cells than the header has", extra)
-        return pd.DataFrame({name: cells[str(at)] for name, at in positions.items()}, copy=False)
+        yield cells[~by_value(cells[0], is_comment, bool) & (cells.to_numpy() != "").any(axis=1)]
+
+
+def _numbered(blocks: Iterable[str], line: int) -> Iterator[tuple[int, str]]:
+    for block in blocks:
+        yield line, block
+        line += block.count("\n")

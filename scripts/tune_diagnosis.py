@@ -10,6 +10,7 @@ import sys
 from pathlib import Path
 
 import numpy as np
+from loaders.patients import read_cases
 from scipy.optimize import minimize
 
 import kg
@@ -17,7 +18,6 @@ from analytics.arrays import softmax
 from analytics.learning.diagnosis import Diagnosis
 from kg.api.queries import term_rows
 from kg.store import matrices
-from loaders.patients import read_cases
 from loaders.source import Source
 
 with kg.connect() as graph:

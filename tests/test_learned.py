@@ -1,11 +1,13 @@
 """The method `learned`: its probabilities, its evidence, its training, and what it must not see."""
 
 import json
+import re
 
 import numpy as np
 import pandas as pd
 import pytest
 
+from analytics.learning.gene_data import gene_data
 from kg import KgError
 from tests import world
 from tests.conftest import Command
@@ -94,13 +96,34 @@ def test_profiles_reach_a_gene_that_nothing_else_does(fresh, profiles):
     assert np.isfinite(chances(fresh, "600209")["score"]).all()
 
 
-def test_it_uses_every_network_unless_the_user_picks_one(fresh, write):
-    before = chances(fresh, "600209").loc["LONER", "score"]
+def test_it_uses_the_networks_that_are_chosen(fresh, write):
+    before = chances(fresh, "600209")
     fresh.load_interactions(write("more.tsv", table(*(("LONER", f"FAMB{k}") for k in range(5, 9)))), "more")
-    ranking = chances(fresh, "600209")
-    assert ranking.attrs["network"] == "ppi,more"
-    assert ranking.loc["LONER", "score"] > 1.5 * before
-    assert fresh.rank_genes("600209", network="more").attrs["method"] == "prince"
+    assert chances(fresh, "600209").equals(before) and chances(fresh, "600209", network="ppi").equals(before)
+    for network in ("more", "ppi,more"):
+        ranking = chances(fresh, "600209", network=network)
+        assert (ranking.attrs["method"], ranking.attrs["network"]) == ("learned", network)
+        assert ranking.loc["LONER", "score"] > 1.5 * before.loc["LONER", "score"]
+
+
+def test_a_ranking_names_the_evidence_that_its_weights_miss(fresh, profiles):
+    def missing():
+        notes = (fresh.rank_genes("600209").attrs["notes"], fresh.rank_phenotypes("FAMB1").attrs["notes"])
+        return {re.search(r"lacks \((.*)\)", note)[1] for (note,) in notes}
+
+    assert missing() == {"groups, expression, mouse, constraint"}
+    for file in profiles:
+        fresh.load_profiles(file)
+    assert missing() == {"groups"}
+    assert not fresh.rank_genes("600209", method="prince").attrs["notes"]
+    assert {one["name"] for one in fresh.rank_phenotypes("Fama1 Famb1").attrs["ids"]} == {"FAMA1", "FAMB1"}
+    assert fresh.rank_phenotypes("Fama1").attrs["ids"][0]["note"] == "the mouse orthologue"
+
+
+def test_constraint_without_chromosome_x_does_not_count_against_it():
+    loeuf = np.array([0.2, np.nan, np.nan])[:, None].repeat(4, axis=1)
+    data = gene_data(np.ones(3, bool), np.array([False, False, True]), {}, {"constraint": loeuf})
+    assert list(data["constraint: not measured"]) == [0, 1, 0]
 
 
 def test_training_stores_data_and_sees_no_later_release(fresh):

@@ -32,9 +32,11 @@ def genes():
     ]
     rows += [("HGNC:901", "LONER", "alone", "protein-coding gene", "Approved", "", "SHARED", 901)]
     rows += [("HGNC:902", "ABSENT", "in no network", "non-coding RNA", "Approved", "", "SHARED", 902)]
-    return table(
-        ("hgnc_id", "symbol", "name", "locus_group", "status", "prev_symbol", "alias_symbol", "entrez_id"), *rows
-    )
+    # What a table's other columns could be mistaken for.
+    traps = {1: ("FIRST", "YES|UP|GEN"), 2: ("SECOND", "T"), 903: ("SET", ""), 904: ("AR", "")}
+    rows += [(f"HGNC:{n}", symbol, "", "other", "Approved", "", aliases, n) for n, (symbol, aliases) in traps.items()]
+    header = ("hgnc_id", "symbol", "name", "locus_group", "status", "prev_symbol", "alias_symbol", "entrez_id")
+    return table(("ensembl_gene_id", *header), *((f"ENSG{row[-1]:011}", *row) for row in rows))
 
 
 def interactions(seed=0):

@@ -36,7 +36,8 @@ def gene_data(is_coding: Array, is_on_x: Array, members: Mapping[str, Sparse], p
             "constraint: loss of function": _standardised(loeuf),
             "constraint: missense": _standardised(missense),
             "constraint: length": _standardised(np.log1p(np.abs(size))),
-            "constraint: not measured": np.isnan(loeuf),
+            # A table that has no gene of chromosome X says nothing against them.
+            "constraint: not measured": np.isnan(loeuf) & ~(is_on_x & np.isnan(loeuf[is_on_x]).all()),
             "pLI": _standardised(pli),
         }
     data |= {kind: _set_vectors(sets) for kind, sets in members.items()}

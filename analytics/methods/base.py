@@ -22,6 +22,7 @@ class Parameter:
     grid: tuple[float, ...] = ()
     lowest: float = 0.0
     highest: float = 0.999
+    of_patients: bool = False  # it bears on no other query
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,11 @@ class Method(ABC):
     def identity(self) -> str:
         """A hash of whatever decides the scores besides the three matrices and the parameters."""
         return ""
+
+    @property
+    def missing_evidence(self) -> list[str]:
+        """The kinds of evidence that the method expects, and its knowledge lacks."""
+        return []
 
     @classmethod
     def checked(cls, parameters: Mapping[str, float | None]) -> dict[str, float]:

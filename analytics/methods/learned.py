@@ -29,12 +29,19 @@ class Learned(PhenotypeRanker, GeneRanker):
     name = "learned"
     uses_all_evidence = True
     parameters = {  # noqa: RUF012
-        "prior": Parameter(0.8, "the chance beforehand that a patient has a known disease of a known gene", highest=1)
+        "prior": Parameter(
+            0.8, "the chance beforehand that a patient has a known disease of a known gene", highest=1, of_patients=True
+        )
     }
 
     @property
     def identity(self) -> str:
         return digest(self._evidence.digest, self.knowledge.disease)
+
+    @property
+    def missing_evidence(self) -> list[str]:
+        present = {kind_of(name) for name in self.features.names}
+        return [kind for kind in dict.fromkeys(map(kind_of, self._evidence.model.genes)) if kind not in present]
 
     def score_genes(self, queries: Queries) -> Array:
         return np.asarray(sum(self._findings(queries)))

@@ -2,7 +2,8 @@
 // $release: "2025-01-16"
 MATCH (new:Release {name: $release})
 MATCH (g)-[a:ASSOCIATED_WITH {since: $release}]->(d)
-WHERE NOT EXISTS { (g)-[before:ASSOCIATED_WITH]->(twin) WHERE twin.mondo = d.mondo AND before.since <> $release
+WHERE a.kind <> 'unsupported'
+  AND NOT EXISTS { (g)-[before:ASSOCIATED_WITH]->(twin) WHERE twin.mondo = d.mondo AND before.since <> $release
                    AND EXISTS { (earlier:Release {name: before.since}) WHERE earlier.date <= new.date } }
 MATCH (g)-[p:PREDICTED_FOR|WAS_PREDICTED_FOR]->(d)
 MATCH (run:Run {id: p.run})

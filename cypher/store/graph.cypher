@@ -8,7 +8,7 @@ RETURN graph.format AS format, graph.revision AS revision, nodes, relationships,
 
 //: create
 MERGE (:GenekgLock {name: 'write'})
-MERGE (graph:Genekg {name: 'graph'}) ON CREATE SET graph.format = $format, graph.revision = randomUUID()
+MERGE (graph:Genekg {name: 'graph'}) ON CREATE SET graph.revision = randomUUID() SET graph.format = $format
 
 //: lock
 MATCH (lock:GenekgLock {name: 'write'}) SET lock.held = true RETURN count(lock) AS locked
@@ -59,14 +59,18 @@ CREATE (n:GenekgSource) SET n = $properties, n.loaded = timestamp()
 //: delete_sources
 MATCH (n:GenekgSource {name: $name}) WHERE n.kind IN $kinds DELETE n
 
+//: save_model
+MERGE (n:GenekgModel {name: $name}) SET n.weights = $weights, n.loaded = timestamp()
+
 //: delete_models
-MATCH (n:GenekgModel) WHERE n.name >= $since DETACH DELETE n
+MATCH (n:GenekgModel) WHERE n.name >= $since AND n.loaded >= $trained_after DETACH DELETE n
 
 //: mondo
 MATCH (n:GenekgMapping {name: 'mondo'}) RETURN n.ids AS ids, n.mondo AS mondo
 
 //: pending
-MATCH (n:GenekgPending) RETURN properties(n) AS pending
+// A node can go only after its edges.
+MATCH (n:GenekgPending) RETURN properties(n) AS pending ORDER BY n.action = 'remove nodes'
 
 //: counts
 RETURN COUNT { (n:Gene WHERE n.id IS NOT NULL) } AS genes,

@@ -37,10 +37,11 @@ WITH r WHERE size(r.«holders») = 0 DELETE r
 
 //: refresh_associations
 // $order lists all releases, oldest first. `since` is the first release of the pair, whatever its weight was then.
+// A pair that curators found against is never current, so that no query takes it for a known one.
 MATCH (g:Gene)-[r:ASSOCIATED_WITH]->(p:Phenotype) WHERE r.releases IS NOT NULL
 WITH g, p, collect(r) AS versions
 WITH versions, head([name IN $order WHERE any(r IN versions WHERE name IN r.releases)]) AS since
 WHERE since IS NOT NULL
 UNWIND versions AS r
 SET r.releases = [name IN $order WHERE name IN r.releases] + [name IN r.releases WHERE NOT name IN $order],
-  r.since = since, r.current = any(name IN $current WHERE name IN r.releases)
+  r.since = since, r.current = any(name IN $current WHERE name IN r.releases) AND coalesce(r.kind <> 'unsupported', true)

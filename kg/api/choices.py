@@ -5,6 +5,7 @@ from typing import Any, TypeVar
 
 from analytics.methods import GeneRanker, Method, PhenotypeRanker, method_named
 from analytics.network import EXACT, Accuracy
+from kg.api.feedback import Feedback
 from kg.errors import KgError
 from kg.progress import log
 from kg.store import matrices
@@ -22,19 +23,22 @@ PREFERRED: dict[type[Method], tuple[str, ...]] = {
 
 
 def choose_method(
-    snapshot: Snapshot, selection: Selection, name: str | None, direction: type[M], parameters: Mapping[str, Any]
-) -> tuple[type[M], Selection]:
-    """The method, and the part of the graph that it will see."""
+    snapshot: Snapshot,
+    selection: Selection,
+    name: str | None,
+    direction: type[M],
+    parameters: Mapping[str, Any],
+    of_patient: bool = False,
+) -> type[M]:
+    """The method that was named, or else the best that applies."""
     catalog, given = snapshot.catalog, {key for key, value in parameters.items() if value is not None}
-    *better, chosen = [method_named(one, direction) for one in ([name] if name else PREFERRED[direction])]
-    # Who picks a network wants a method that keeps to it.
-    if better and selection.networks == catalog.select(needs_phenotypes=False).networks:
-        chosen = next(
-            (one for one in better if applies(catalog, selection, one) and given <= {*one.parameters}), chosen
-        )
+    *better, last = [method_named(one, direction) for one in ([name] if name else PREFERRED[direction])]
+    chosen = next((one for one in better if applies(catalog, selection, one) and given <= {*one.parameters}), last)
+    if idle := [key for key in given & {*chosen.parameters} if chosen.parameters[key].of_patients and not of_patient]:
+        raise KgError(f"--{idle[0]} bears only on a patient's symptoms: leave it out.")
     if chosen.uses_all_evidence and fair_model(catalog, selection.release) is None:
         log.warning("The weights of %s have seen later releases than %s, so this is no test.", name, selection.release)
-    return chosen, catalog.with_all_networks(selection) if chosen.uses_all_evidence else selection
+    return chosen
 
 
 def chosen_ranker(
@@ -42,10 +46,24 @@ def chosen_ranker(
     selection: Selection,
     name: str | None,
     parameters: Mapping[str, Any],
+    feedback: Feedback,
     accuracy: Accuracy = EXACT,
-) -> tuple[GeneRanker, Selection]:
-    method, selection = choose_method(snapshot, selection, name, GeneRanker, parameters)
-    return matrices.ready(snapshot, selection, method, parameters, accuracy), selection
+    of_patient: bool = False,
+) -> GeneRanker:
+    """That method, ready to rank genes."""
+    method = choose_method(snapshot, selection, name, GeneRanker, parameters, of_patient)
+    ranker = matrices.ready(snapshot, selection, method, parameters, accuracy)
+    note_missing_evidence(ranker, feedback)
+    return ranker
+
+
+def note_missing_evidence(method: Method, feedback: Feedback) -> None:
+    """Say which kinds of evidence the method's weights expect, and the graph lacks."""
+    if missing := method.missing_evidence:
+        feedback.note(
+            f"The weights of {method.name} expect evidence that the graph lacks ({', '.join(missing)}), so its scores "
+            "are less accurate: `kg fetch` gets it, and `kg train` fits weights to what there is."
+        )
 
 
 def applies(catalog: Catalog, selection: Selection, method: type[Method]) -> bool:

@@ -11,8 +11,9 @@ import pandas as pd
 from neo4j.graph import Node, Path, Relationship
 
 from cypher.library import LibraryQuery, library
+from kg.api.feedback import Feedback
 from kg.api.operation import operation
-from kg.api.queries import Feedback, find_phenotype
+from kg.api.queries import find_phenotype
 from kg.errors import KgError
 from kg.store.store import Store
 

@@ -11,6 +11,7 @@ import pandas as pd
 
 from analytics.arrays import digest
 from kg.api import load_networks, load_nodes, load_releases, load_terms
+from kg.api.load_record import is_up_to_date
 from kg.api.operation import operation
 from kg.errors import KgError
 from kg.home import sha256
@@ -56,7 +57,7 @@ def build_from(store: Store, tables: dict[str, Any], path: Path) -> pd.DataFrame
         raise KgError(f"{path.name} lists no files.")
     reports = []
     with store.writing() as snapshot:
-        built = {row.get("entry") for row in snapshot.catalog.sources}
+        built = {row.get("entry") for row in snapshot.catalog.sources if is_up_to_date(row)}
         for kind, file, checksum, options in entries:
             if (entry := digest(kind, checksum, sorted(options.items()))) in built:
                 reports.append(

@@ -14,9 +14,10 @@ from analytics.knowledge import Knowledge
 from analytics.methods import METHODS, GeneRanker, Method, PhenotypeRanker, methods_for
 from analytics.methods.base import CoherentRanker
 from analytics.network import BULK, EXACT
-from kg.api.choices import applies
+from kg.api.choices import applies, note_missing_evidence
+from kg.api.feedback import Feedback
 from kg.api.operation import File, operation, source_of
-from kg.api.queries import Feedback, term_rows
+from kg.api.queries import term_rows
 from kg.errors import KgError
 from kg.names import listed
 from kg.output import write_tsv
@@ -27,10 +28,11 @@ from kg.store.discoveries import Split
 from kg.store.snapshot import Snapshot
 from kg.store.store import Store
 from kg.store.terms import annotations
-from loaders.patients import read_cases
+from loaders.inputs.cases import read_cases
 
 M = TypeVar("M", bound=Method)
 TO_PHENOTYPES, TO_GENES = "phenotypes", "genes"
+CONTROL_SIZE = 2000
 EXACT_UP_TO = 1e9  # cases × edges; beyond it, single precision
 
 
@@ -92,6 +94,7 @@ class Evaluation:
     ) -> None:
         """`run` takes the method's knowledge and a way to build the method, and gives a row per case."""
         knowledge = matrices.knowledge(self.snapshot, selection, method.uses_all_evidence)
+        note_missing_evidence(method(knowledge), Feedback())
         fixed = {name: value for name, value in self.parameters.items() if name in method.parameters}
         accuracy = EXACT if knowledge.associations.nnz * knowledge.network.matrix.nnz < EXACT_UP_TO else BULK
 
@@ -162,7 +165,7 @@ def cross_validate(
     release: str | None = None,
     folds: int = 10,
     control: str | Sequence[str] = "genome",
-    control_size: int = 2000,
+    control_size: int = CONTROL_SIZE,
     noise: float = 0.0,
     rank_known: bool = False,
     **options: Any,
@@ -202,7 +205,7 @@ def time_split(
     *,
     direction: str | None = None,
     control: str | Sequence[str] = "genome",
-    control_size: int = 2000,
+    control_size: int = CONTROL_SIZE,
     all_phenotypes: bool = False,
     **options: Any,
 ) -> pd.DataFrame:
@@ -241,10 +244,11 @@ def evaluate_cases(store: Store, /, file: File, *, release: str | None = None, *
     """Rank each patient's causal gene by their HPO terms: among their decoys, or else in the whole genome."""
     evaluation, feedback = Evaluation.of(store, options), Feedback()
     snapshot, selection = evaluation.snapshot, evaluation.select(release)
-    parsed = read_cases(source_of(file), snapshot.genes)
+    parsed = read_cases(source_of(file), snapshot.genes, snapshot.terms)
     cases = parsed.frame.reset_index(drop=True)
-    terms, fates = term_rows(snapshot, cases["terms"])
-    feedback.tell(fates)
+    present = [symptoms.present for symptoms in cases["symptoms"]]
+    terms = term_rows(snapshot, present)
+    feedback.tell(term for listed in present for term in listed)
     for reason, count in parsed.report.lost.items():
         feedback.note(f"{count:,} rows are left out: {reason} ({parsed.report.examples[reason]})")
     if unknown := cases["gene"].isna().sum():
@@ -267,5 +271,7 @@ def evaluate_cases(store: Store, /, file: File, *, release: str | None = None, *
 
 
 def _controls(evaluation: Evaluation, names: str | Sequence[str], size: int) -> list[genes.Control]:
+    if size != CONTROL_SIZE and "random" not in listed(names):
+        raise KgError("--control-size bears on the random control: add --control random.")
     places = matrices.places(evaluation.snapshot)
     return [genes.Control(name, size, places, evaluation.seed) for name in listed(names)]

@@ -20,15 +20,18 @@ from analytics.ranks import best_first, mean_rank
 from cypher import statement
 from cypher.library import inlined
 from kg.api.choices import choose_method, chosen_ranker
+from kg.api.feedback import Feedback
 from kg.api.operation import File, operation
 from kg.api.queries import (
-    Feedback,
+    Files,
     Genes,
+    Terms,
     find_phenotype,
     in_network,
     phenotype_position,
     read_sets,
     read_symptoms,
+    reading_options,
     weight_columns,
 )
 from kg.api.rank_genes import gene_query, scored
@@ -38,7 +41,7 @@ from kg.store import matrices
 from kg.store.catalog import Networks, Selection
 from kg.store.snapshot import Snapshot
 from kg.store.store import Store
-from loaders.gene_sets import GeneSet
+from loaders.inputs.gene_sets import GeneSet
 
 SHOWN = 8
 SMALLEST_SHARE = 0.005
@@ -51,11 +54,15 @@ def explain(
     phenotype: str | int | None,
     genes: Genes = None,
     *,
-    file: File | None = None,
+    file: Files = None,
     trait: str | Iterable[str] = (),
     cutoff: float | None = None,
-    terms: str | Iterable[str] | None = None,
-    excluded: str | Iterable[str] | None = None,
+    gene_column: str | int | None = None,
+    weight_column: str | int | None = None,
+    p_column: str | int | None = None,
+    set_column: str | int | None = None,
+    terms: Terms = None,
+    excluded: Terms = None,
     phenopacket: File | None = None,
     as_set: bool = False,
     hide_known: bool = False,
@@ -76,21 +83,33 @@ def explain(
         raise KgError("The picture's file name must end in .html or .svg.")
     snapshot, feedback = store.snapshot(), Feedback()
     selection = snapshot.catalog.select(network, similarity, release, all_kinds)
-    sets = read_sets(snapshot, feedback, genes, file, trait, cutoff)
-    if len(sets) != 1:
-        raise KgError(f"An explanation is for one gene set, and there are {len(sets):,}: pick one with --trait.")
+    sets = read_sets(
+        snapshot,
+        feedback,
+        genes,
+        file,
+        reading_options(
+            trait,
+            cutoff,
+            gene_column=gene_column,
+            weight_column=weight_column,
+            p_column=p_column,
+            set_column=set_column,
+        ),
+    )
+    if len(sets.sets) != 1:
+        raise KgError(f"An explanation is for one gene set, and there are {len(sets.sets):,}: pick one with --trait.")
+    symptoms = read_symptoms(snapshot, terms, excluded, phenopacket)
     ranks_genes = issubclass(METHODS.get(method or "", GeneRanker), GeneRanker)
-    if len(sets[0].fates) == 1 and ranks_genes and not as_set and not hide_known:
-        ranker, selection = chosen_ranker(snapshot, selection, method, parameters)
-        query, subject = gene_query(
-            snapshot, selection, ranker, phenotype, read_symptoms(terms, excluded, phenopacket), feedback
-        )
+    if len(sets.resolutions) == 1 and ranks_genes and not as_set and not hide_known:
+        ranker = chosen_ranker(snapshot, selection, method, parameters, feedback, of_patient=phenotype is None)
+        query, subject = gene_query(snapshot, selection, ranker, phenotype, symptoms, feedback)
         account = _Account(snapshot, selection, ranker.knowledge)
         account.of_gene(ranker, query, subject, next(iter(in_network(sets, ranker.knowledge, feedback)[0].weights)))
-    elif phenotype is None:
+    elif phenotype is None or symptoms.present or symptoms.excluded:
         raise KgError("Symptoms are explained for one gene at a time.")
     else:
-        chosen, selection = choose_method(snapshot, selection, method, PhenotypeRanker, parameters)
+        chosen = choose_method(snapshot, selection, method, PhenotypeRanker, parameters)
         # The subnetwork is rcNet's, so a method that has none of its own borrows it.
         drawn, settings = (chosen, parameters) if issubclass(chosen, CoherentRanker) else (METHODS["rcnet"], {})
         coherent = matrices.ready(snapshot, selection, drawn, settings, wide=chosen.uses_all_evidence)

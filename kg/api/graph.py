@@ -5,6 +5,7 @@ from typing import Self
 from kg.api import (
     cypher_queries,
     datasets,
+    delete,
     evaluate,
     explain,
     inventory,
@@ -60,12 +61,14 @@ class Graph(Store):
     status = inventory.status
     releases = inventory.releases
     diff_releases = inventory.diff_releases
-    delete_release = inventory.delete_release
+    delete_release = delete.delete_release
     networks = inventory.networks
     use_network = inventory.use_network
-    delete_network = inventory.delete_network
+    delete_network = delete.delete_network
     runs = inventory.runs
-    delete_run = inventory.delete_run
+    delete_run = delete.delete_run
+
+    describe_deletion = delete.describe_deletion
 
     def close(self) -> None:
         """Close the connection. The local server keeps running until `kg db stop`."""

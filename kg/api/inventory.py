@@ -1,4 +1,4 @@
-"""What the graph holds: list it, compare it, choose among it, delete it."""
+"""What the graph holds: list it, compare it, and choose among it."""
 
 import json
 from typing import Any
@@ -8,15 +8,12 @@ import pandas as pd
 from analytics.methods import METHODS
 from kg.api.operation import operation
 from kg.errors import KgError
-from kg.store import matrices, recovery
+from kg.store import matrices
 from kg.store.catalog import Catalog, Selection, StoredNetwork, derived_network_name
-from kg.store.database import Transaction
-from kg.store.members import refresh_releases, set_members
-from kg.store.model import ANNOTATION, ASSOCIATION, TERM_PARENT
-from kg.store.networks import unpublish_network
 from kg.store.predictions import ALL_PHENOTYPES, inputs_of
 from kg.store.snapshot import Snapshot
 from kg.store.store import Store
+from loaders.kinds import UNSUPPORTED
 
 RUN_COLUMNS = [
     "id",
@@ -86,11 +83,13 @@ def diff_releases(store: Store, /, old: str, new: str) -> pd.DataFrame:
     snapshot = store.snapshot()
     catalog, stored = snapshot.catalog, snapshot.associations()
     before, after = (_pairs(stored, catalog.release(name).name) for name in (old, new))
-    earlier = [run["id"] for run in _runs(snapshot) if _is_before(catalog, run, new)]
+    earlier = [run["id"] for run in stored_runs(snapshot) if _is_before(catalog, run, new)]
     gene_ids, phenotype_ids = snapshot.nodes("Gene")["id"], snapshot.nodes("Phenotype")["id"]
     known = matrices.known_pairs(snapshot, Selection((), None, str(old), current=False))
     discoveries = [
-        [gene_ids[gene], phenotype_ids[at]] for gene, at in after.keys() - before.keys() if not known[at, gene]
+        [gene_ids[gene], phenotype_ids[at]]
+        for gene, at in after.keys() - before.keys()
+        if not known[at, gene] and after[gene, at][0] != UNSUPPORTED
     ]
     found = sorted(snapshot.read("predictions.of_pairs", pairs=discoveries, runs=earlier), key=lambda row: -row["rank"])
     best = {(row["gene"], row["phenotype"]): (row["rank"], row["method"], row["run"]) for row in found}
@@ -127,32 +126,6 @@ def _is_before(catalog: Catalog, run: dict[str, Any], release: str) -> bool:
 
 
 @operation
-def delete_release(store: Store, /, name: str) -> None:
-    """Remove a release's associations and annotations, and what is derived from them. Other releases stay whole."""
-    with store.writing() as snapshot:
-        catalog, release = snapshot.catalog, snapshot.catalog.release(name)
-        shared = any(other.ontology == release.ontology for other in catalog.releases.values() if other != release)
-
-        def write(transaction: Transaction) -> None:
-            set_members(transaction, ASSOCIATION, release.name, ())
-            if release.annotations:
-                set_members(transaction, ANNOTATION, release.name, ())
-                unpublish_network(transaction, "similarity", derived_network_name(release.name))
-            if release.ontology and not shared and len(catalog.hpo_versions()) > 1:
-                set_members(transaction, TERM_PARENT, release.ontology, ())
-                transaction.rows("graph.delete", {"label": "GenekgOntology"}, name=f"HP {release.ontology}")
-                transaction.rows("graph.delete_sources", name=f"HP {release.ontology}", kinds=["ontology"])
-            transaction.rows("graph.delete_models", since=release.date)
-            transaction.rows("graph.delete_release", name=release.name)
-            transaction.rows("graph.delete_sources", name=release.name, kinds=["associations", "annotations"])
-            refresh_releases(transaction)
-            transaction.rows("graph.publish", settings={})
-
-        store.database.write(write)
-        recovery.recover(store.database)
-
-
-@operation
 def networks(store: Store, /) -> pd.DataFrame:
     """The gene and similarity networks, in the order of loading."""
     catalog, defaults = store.snapshot().catalog, status(store).iloc[0]
@@ -172,21 +145,6 @@ def use_network(store: Store, /, name: str, kind: str | None = None) -> None:
         store.database.run("graph.publish", settings={f"default_{network.kind}": network.name})
 
 
-@operation
-def delete_network(store: Store, /, name: str, kind: str | None = None) -> None:
-    with store.writing() as snapshot:
-        network = find_network(snapshot.catalog, name, kind)
-        if network.release:
-            raise KgError(f"{name} is computed from release {network.release}, and goes only when that is deleted.")
-
-        def write(transaction: Transaction) -> None:
-            unpublish_network(transaction, network.kind, network.name)
-            transaction.rows("graph.publish", settings={})
-
-        store.database.write(write)
-        recovery.recover(store.database)
-
-
 def find_network(catalog: Catalog, name: str, kind: str | None) -> StoredNetwork:
     found = [
         stored[name] for its_kind, stored in catalog.networks.items() if name in stored and kind in (None, its_kind)
@@ -204,12 +162,13 @@ def runs(store: Store, /) -> pd.DataFrame:
     snapshot = store.snapshot()
     rows = [
         {**run, "stale": run["status"] != "replaced" and _inputs_now(snapshot, run) != run["inputs"]}
-        for run in _runs(snapshot)
+        for run in stored_runs(snapshot)
     ]
     return pd.DataFrame(rows, columns=[*RUN_COLUMNS, "status", "stale"]).astype({"rows": "Int64"})
 
 
-def _runs(snapshot: Snapshot) -> list[dict[str, Any]]:
+def stored_runs(snapshot: Snapshot) -> list[dict[str, Any]]:
+    """The properties of each Run node, oldest first."""
     return [row["run"] for row in snapshot.read("predictions.runs")]
 
 
@@ -225,15 +184,3 @@ def _inputs_now(snapshot: Snapshot, run: dict[str, Any]) -> str | None:
         return inputs_of(matrices.ready(snapshot, selection, METHODS[run["method"]], json.loads(run["parameters"])))
     except (KgError, KeyError):  # an input is gone
         return None
-
-
-@operation
-def delete_run(store: Store, /, run: str) -> None:
-    """Remove a run and the predictions that it still has."""
-    with store.writing() as snapshot:
-        if run not in [stored["id"] for stored in _runs(snapshot)]:
-            raise KgError(f"There is no run {run!r}: `kg runs list` shows them.")
-        store.database.write(
-            lambda transaction: recovery.plan(transaction, run, action="end run", remove_rows=True, remove_run=True)
-        )
-        recovery.recover(store.database)

@@ -8,6 +8,9 @@ from kg.api.load_record import Load, checked_name, content_of
 from kg.api.operation import File, operation, source_of
 from kg.errors import KgError
 from kg.names import listed
+from kg.store import contributions
+from kg.store.database import Transaction
+from kg.store.members import Turnover
 from kg.store.model import NETWORK_WORDS
 from kg.store.networks import write_network
 from kg.store.nodes import NodeChanges
@@ -34,7 +37,7 @@ def load_interactions(
     channels = listed(channels)
     with store.writing() as snapshot:
         load = Load(snapshot, "interactions", source_of(file), checked_name(network, "network"), (min_score, channels))
-        return _publish(load, read_interactions(load.source, snapshot.genes, min_score, channels), replace)
+        return _publish(store, load, read_interactions(load.source, snapshot.genes, min_score, channels), replace)
 
 
 @operation
@@ -49,26 +52,25 @@ def load_similarity(
             raise KgError(
                 f"{load.name} is computed from the annotations of release {stored.release}: choose another name."
             )
-        return _publish(load, read_similarity(load.source, phenotypes_for_load(snapshot), min_score), replace)
+        return _publish(store, load, read_similarity(load.source, phenotypes_for_load(snapshot), min_score), replace)
 
 
 def phenotypes_for_load(snapshot: Snapshot) -> PhenotypeIndex:
     return PhenotypeIndex(snapshot.nodes("Phenotype"), snapshot.catalog.is_closed("phenotypes"), snapshot.mondo())
 
 
-def _publish(load: Load, parsed: Parsed, replace: bool) -> pd.DataFrame:
+def _publish(store: Store, load: Load, parsed: Parsed, replace: bool) -> pd.DataFrame:
     snapshot, edges = load.snapshot, parsed.frame
     stored, content = snapshot.catalog.networks[load.kind].get(load.name), content_of(edges)
     if load.is_repeat(stored.content or "" if stored else None, content, replace, "network"):
         return load.report(parsed, changed=False)
     nodes = NodeChanges(snapshot, NETWORK_WORDS[load.kind]["label"]).ensure(edges["a"].cat.categories)
-    write_network(
-        snapshot,
-        load.kind,
-        load.name,
-        edges,
-        nodes,
-        {"content": content},
-        lambda transaction: load.record(transaction, parsed),
-    )
-    return load.report(parsed, changed=True)
+
+    def publish(transaction: Transaction) -> None:
+        contributions.record(transaction, load.kind, load.name, nodes)
+        load.record(transaction, parsed)
+
+    write_network(snapshot, load.kind, load.name, edges, nodes, {"content": content}, publish)
+    if stored:
+        load.withdraw_replaced(store)
+    return load.report(parsed, True, Turnover(len(edges), stored.edges or 0 if stored else 0))

@@ -1,15 +1,18 @@
 """Loads that describe genes and phenotypes. Each is one transaction, and returns its report."""
 
 from collections.abc import Callable
+from functools import partial
 
 import pandas as pd
 
 from kg.api.load_record import Load, checked_date, content_of
 from kg.api.operation import File, operation, source_of
+from kg.store.contributions import make_permanent
 from kg.store.database import Transaction
 from kg.store.genes import gene_changes
 from kg.store.members import refresh_known
 from kg.store.nodes import NodeChanges
+from kg.store.snapshot import Snapshot
 from kg.store.store import Store
 from loaders.genes import read_genes
 from loaders.mappings import read_mappings
@@ -25,7 +28,8 @@ def load_genes(store: Store, /, file: File, *, date: str | None = None) -> pd.Da
     with store.writing() as snapshot:
         load = Load(snapshot, "genes", source_of(file), options=(checked_date(date),))
         parsed = read_genes(load.source)
-        return _publish(load, parsed, gene_changes(snapshot, parsed.frame, checked_date(date) or parsed.date))
+        changes = gene_changes(snapshot, parsed.frame, checked_date(date) or parsed.date)
+        return _publish(load, parsed, changes, partial(make_permanent, label="Gene", ids=changes.said))
 
 
 @operation
@@ -35,7 +39,7 @@ def load_phenotypes(store: Store, /, file: File) -> pd.DataFrame:
         load = Load(snapshot, "phenotypes", source_of(file))
         parsed = read_phenotypes(load.source)
         changes = NodeChanges(snapshot, "Phenotype").name(parsed.frame["id"], parsed.frame["name"], overwrite=True)
-        return _publish(load, parsed, changes)
+        return _publish(load, parsed, changes, partial(make_permanent, label="Phenotype", ids=changes.said))
 
 
 @operation
@@ -51,7 +55,10 @@ def load_positions(store: Store, /, file: File) -> pd.DataFrame:
 
 @operation
 def load_profiles(store: Store, /, file: File, *, replace: bool = False) -> pd.DataFrame:
-    """Give genes a list of numbers that `learned` uses: their `expression`, `constraint` or `mouse` phenotypes."""
+    """Give genes a list of numbers that `learned` uses: their `expression`, `constraint` or `mouse` phenotypes.
+
+    MGI's table also lets mouse symbols stand for their human orthologues.
+    """
     with store.writing() as snapshot:
         source = source_of(file)
         parsed = read_profiles(source, snapshot.genes)
@@ -60,7 +67,12 @@ def load_profiles(store: Store, /, file: File, *, replace: bool = False) -> pd.D
         if load.is_repeat(stored and stored["content"], content, replace, "profile"):
             return load.report(parsed, changed=False)
 
+        orthologues = NodeChanges(snapshot, "Gene")
+        if parsed.orthologues is not None:
+            orthologues = _with_xrefs(snapshot, parsed.orthologues)
+
         def write(transaction: Transaction) -> None:
+            orthologues.write(transaction)
             words, properties = {"kind": load.name}, {"columns": list(values.columns), "content": content}
             if stored:
                 transaction.rows("nodes.remove_profiles", words)
@@ -77,16 +89,20 @@ def load_mappings(store: Store, /, file: File) -> pd.DataFrame:
     with store.writing() as snapshot:
         load = Load(snapshot, "mappings", source_of(file))
         parsed = read_mappings(load.source, snapshot.genes)
-        return _mondo(load, parsed) if "mondo" in parsed.frame else _gene_ids(load, parsed)
+        return (
+            _mondo(load, parsed)
+            if "mondo" in parsed.frame
+            else _publish(load, parsed, _with_xrefs(snapshot, parsed.frame))
+        )
 
 
-def _gene_ids(load: Load, parsed: Parsed) -> pd.DataFrame:
-    changes = NodeChanges(load.snapshot, "Gene")
-    owners = dict(zip(parsed.frame["xref"], parsed.frame["id"], strict=True))
+def _with_xrefs(snapshot: Snapshot, pairs: pd.DataFrame) -> NodeChanges:
+    """The changes that give each gene `id` its `xref`."""
+    changes, owners = NodeChanges(snapshot, "Gene"), set(pairs["xref"])
     added: dict[str, list[str]] = {}
-    for gene, xref in parsed.frame.to_numpy().tolist():
+    for gene, xref in pairs.to_numpy().tolist():
         added.setdefault(gene, []).append(xref)
-    table = load.snapshot.nodes("Gene")
+    table = snapshot.nodes("Gene")
     for gene, joined, hprd in zip(table["id"], table["xrefs"], table["hprd"], strict=True):
         # An id that this file gives to another gene must not stay behind and become ambiguous.
         kept = [
@@ -97,7 +113,7 @@ def _gene_ids(load: Load, parsed: Parsed) -> pd.DataFrame:
         changes.set(
             gene, {"hprd": hprd, "xrefs": [xref for xref in dict.fromkeys(kept + new) if xref != f"HPRD:{hprd}"]}
         )
-    return _publish(load, parsed, changes)
+    return changes
 
 
 def _mondo(load: Load, parsed: Parsed) -> pd.DataFrame:

@@ -1,25 +1,37 @@
 """What all loads share: names, the record of the file, and the report for the user."""
 
 import hashlib
-import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 
 import pandas as pd
 
 from analytics.arrays import digest
+from kg.api.succession import Succession
 from kg.errors import KgError
 from kg.home import sha256
 from kg.progress import log
+from kg.store import contributions, recovery
 from kg.store.database import Transaction
+from kg.store.members import Turnover
 from kg.store.snapshot import Snapshot
-from loaders.cells import date_in
+from kg.store.store import Store
+from loaders.cells import exact_date
 from loaders.report import Parsed
 from loaders.source import Source
 
+T = TypeVar("T")
+KINDS_WITH_PAIRS = ("associations", "annotations", "functions", "interactions", "similarity")
 MAX_NAME_LENGTH = 100
+# Raised when the same file comes to give other content, so that loading it again brings the graph up to date.
+READER_VERSIONS = {"annotations": 2, "profiles": 2}
+
+
+def is_up_to_date(source: Mapping[str, Any]) -> bool:
+    """Whether today's reader would make the same of a file that the catalog lists."""
+    return bool(source.get("reader", 1) >= READER_VERSIONS.get(source["kind"], 1))
 
 
 def checked_name(name: str, what: str) -> str:
@@ -32,9 +44,12 @@ def checked_name(name: str, what: str) -> str:
 
 
 def checked_date(date: Any) -> str | None:
-    if date is not None and not (re.fullmatch(r"[\d./-]+", str(date)) and date_in(str(date))):
-        raise KgError(f"{date!r} is no date: write it as YYYY-MM-DD.")
-    return None if date is None else date_in(str(date))
+    """A date that the user gave, as YYYY-MM-DD."""
+    if date is None:
+        return None
+    if (found := exact_date(str(date))) is None:
+        raise KgError(f"{str(date)!r} is no date: write it as YYYY-MM-DD.")
+    return found
 
 
 def content_of(frame: pd.DataFrame) -> str:
@@ -61,14 +76,18 @@ class Load:
         return sha256(self.source.path) if self.source.path.is_file() else ""
 
     @property
+    def _earlier(self) -> dict[str, Any] | None:
+        fingerprint = digest(self.kind, self.name, self.checksum, self.options)
+        return next((row for row in self.snapshot.catalog.sources if row["fingerprint"] == fingerprint), None)
+
+    @property
     def was_done(self) -> bool:
         """Whether this very file was loaded with these options, and is still in the graph."""
-        fingerprint = digest(self.kind, self.name, self.checksum, self.options)
-        return any(row["fingerprint"] == fingerprint for row in self.snapshot.catalog.sources)
+        return self._earlier is not None
 
     def is_repeat(self, stored: str | None, content: str, replace: bool, what: str) -> bool:
         """A name that is loaded again must bring the same content, unless the user asks to replace it."""
-        if stored is None or replace:
+        if stored is None or replace or (self._earlier and not is_up_to_date(self._earlier)):
             return False
         if stored != content and not self.was_done:
             rename = "" if what in ("profile", "ontology") else "choose another name, or "
@@ -86,20 +105,35 @@ class Load:
             "checksum": self.checksum,
             "format": parsed.report.format,
             "publisher": parsed.source,
+            "reader": READER_VERSIONS.get(self.kind, 1),
             "fingerprint": digest(self.kind, self.name, self.checksum, self.options),
         }
         transaction.rows("graph.save_source", properties=properties)
         transaction.rows("graph.publish", settings={})
 
-    def publish(self, parsed: Parsed, write: Callable[[Transaction], None]) -> None:
-        def whole(transaction: Transaction) -> None:
-            write(transaction)
+    def publish(self, parsed: Parsed, write: Callable[[Transaction], T]) -> T:
+        """Run `write`, and record the file, in one transaction."""
+
+        def whole(transaction: Transaction) -> T:
+            written = write(transaction)
             self.record(transaction, parsed)
+            return written
 
-        self.snapshot.database.write(whole)
+        return self.snapshot.database.write(whole)
 
-    def report(self, parsed: Parsed, changed: bool) -> pd.DataFrame:
-        """A row per outcome and reason."""
+    def withdraw_replaced(self, store: Store) -> None:
+        """After a replacement, take back the names and nodes that only the earlier content had brought."""
+        snapshot, loads = store.snapshot(), [(self.kind, self.name)]
+
+        def write(transaction: Transaction) -> None:
+            contributions.withdraw(transaction, snapshot, loads, keep_latest=True)
+            transaction.rows("graph.publish", settings={})
+
+        store.database.write(write)
+        recovery.recover(store.database)
+
+    def report(self, parsed: Parsed, changed: bool, turnover: Turnover | Succession | None = None) -> pd.DataFrame:
+        """A row per outcome and reason. `attrs` has the numbers of pairs `added` and `retired`."""
         report = parsed.report
         rows = [
             ("kept", "", report.kept, ""),
@@ -109,7 +143,11 @@ class Load:
         for note in report.notes:
             log.warning("%s: %s", report.file, note)
         outcome = "loaded" if changed else "already in the graph, which is unchanged"
-        log.info("%s, read as %s: %s", report.file, report.format, outcome)
+        turnover = turnover or Turnover(0, 0)
+        is_alarming = turnover.retired > turnover.added
+        counts = f"; {turnover}" if changed and self.kind in KINDS_WITH_PAIRS else ""
+        (log.warning if is_alarming else log.info)("%s, read as %s: %s%s", report.file, report.format, outcome, counts)
         frame = pd.DataFrame(rows, columns=["outcome", "reason", "rows", "example"])
-        frame.attrs = {"format": report.format, "changed": changed}
+        frame.attrs = {"format": report.format, "changed": changed, "notes": report.notes}
+        frame.attrs |= {"added": turnover.added, "retired": turnover.retired}
         return frame

@@ -1,7 +1,7 @@
 """Loads of a release's associations and annotations."""
 
 import datetime
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
@@ -13,10 +13,12 @@ from analytics.terms import Annotations, nearest_neighbours
 from kg.api.load_networks import phenotypes_for_load
 from kg.api.load_record import Load, checked_date, checked_name, content_of
 from kg.api.operation import File, operation, source_of
+from kg.api.succession import Succession, implausible_shapes
 from kg.errors import KgError
+from kg.store import contributions
 from kg.store.catalog import Release, derived_network_name
 from kg.store.database import Transaction
-from kg.store.members import refresh_releases, set_members
+from kg.store.members import Turnover, refresh_releases, set_members
 from kg.store.model import ANNOTATION, ASSOCIATION, TERM_PARENT
 from kg.store.networks import write_network
 from kg.store.nodes import NodeChanges
@@ -41,36 +43,67 @@ def load_associations(
     date: str | None = None,
     replace: bool = False,
 ) -> pd.DataFrame:
-    """Add one version of one source's associations. Each source's newest release is current."""
+    """Add one version of one source's associations. Each source's newest release is current.
+
+    A release that would retire most of its source's pairs is refused, unless `source` names that source.
+    """
     with store.writing() as snapshot:
         options = (source, checked_date(date))
         load = Load(snapshot, "associations", source_of(file), checked_name(release, "release"), options)
         parsed = read_associations(load.source, snapshot.genes, phenotypes_for_load(snapshot))
         pairs = parsed.frame[["gene", "phenotype", *ASSOCIATION.properties]]
-        stored, content = snapshot.catalog.releases.get(load.name), content_of(pairs)
+        stored, content = snapshot.catalog.releases.get(load.name), content_of(pairs.dropna(axis=1, how="all"))
+        is_replacing = stored is not None and stored.content is not None
         if load.is_repeat(stored.content if stored else None, content, replace, "release"):
+            _refuse_other_options(stored, checked_date(date), source)
             return load.report(parsed, changed=False)
-        genes = NodeChanges(snapshot, "Gene").name(pairs["gene"], parsed.frame["symbol"], "symbol")
-        phenotypes = NodeChanges(snapshot, "Phenotype").name(pairs["phenotype"], parsed.frame["name"])
-        # `omim` and `OMIM` are one source.
-        known = {other.source.casefold(): other.source for other in snapshot.catalog.releases.values()}
-        publisher = checked_name(source, "source") if source else parsed.source
+        publisher = _source(snapshot, source or (stored.source if stored and is_replacing else parsed.source))
         properties = {
-            "source": known.get(publisher.casefold(), publisher),
-            "date": _date(load, parsed, stored, date),
+            "source": publisher,
+            "date": (release_date := _date(load, parsed, stored, date)),
             "checksum": load.checksum,
             "content": content,
             "associations": len(pairs),
         }
+        succession = Succession.of(snapshot, load.name, publisher, release_date, pairs)
+        if source is None:
+            succession.refuse_if_unrelated()
+        parsed.report.notes += implausible_shapes(pairs)
+        genes = NodeChanges(snapshot, "Gene").name(pairs["gene"], parsed.frame["symbol"], "symbol")
+        phenotypes = NodeChanges(snapshot, "Phenotype").name(pairs["phenotype"], parsed.frame["name"])
 
         def write(transaction: Transaction) -> None:
-            genes.write(transaction)
-            phenotypes.write(transaction)
-            set_members(transaction, ASSOCIATION, load.name, pairs.itertuples(index=False, name=None))
+            for nodes in (genes, phenotypes):
+                nodes.write(transaction)
+                contributions.record(transaction, load.kind, load.name, nodes)
+            set_members(transaction, ASSOCIATION, load.name, _rows(pairs))
             _save(transaction, load, properties)
 
         load.publish(parsed, write)
-        return load.report(parsed, changed=True)
+        if is_replacing:
+            load.withdraw_replaced(store)
+        return load.report(parsed, True, succession)
+
+
+def _source(snapshot: Snapshot, name: str) -> str:
+    """`omim` and `OMIM` are one source."""
+    known = {release.source.casefold(): release.source for release in snapshot.catalog.releases.values()}
+    name = checked_name(name, "source")
+    return known.get(name.casefold(), name)
+
+
+def _refuse_other_options(stored: Release | None, date: str | None, source: str | None = None) -> None:
+    """The same content changes nothing, so another date or source would be lost."""
+    if stored and (date not in (None, stored.date) or (source or stored.source).casefold() != stored.source.casefold()):
+        raise KgError(
+            f"The release {stored.name} is dated {stored.date}, from the source {stored.source!r}: "
+            "add --replace to change that."
+        )
+
+
+def _rows(links: pd.DataFrame) -> Iterable[tuple[Any, ...]]:
+    """With None for what is not stated."""
+    return links.astype(object).where(links.notna(), None).itertuples(index=False, name=None)
 
 
 @operation
@@ -96,6 +129,7 @@ def load_annotations(
         links = rows[["phenotype", "term", *ANNOTATION.properties]]
         content = content_of(links)
         if load.is_repeat(stored.annotations if stored else None, content, replace, "release"):
+            _refuse_other_options(stored, checked_date(date))
             return load.report(parsed, changed=False)
         properties = {"date": _date(load, parsed, stored, date), "annotations": content, "ontology": version}
         properties |= {} if stored else {"source": parsed.source, "checksum": load.checksum}
@@ -103,9 +137,11 @@ def load_annotations(
         is_newest = newest is None or newest.date <= properties["date"]
         nodes = NodeChanges(snapshot, "Phenotype").name(named["phenotype"], named["name"], overwrite=is_newest)
 
+        turnover = _turnover(snapshot, newest if is_newest else None, rows)
+
         def publish(transaction: Transaction) -> None:
-            stated = links.astype({"frequency": object}).where(links.notna(), None)
-            set_members(transaction, ANNOTATION, load.name, stated.itertuples(index=False, name=None))
+            set_members(transaction, ANNOTATION, load.name, _rows(links))
+            contributions.record(transaction, load.kind, load.name, nodes, dated=properties["date"])
             _save(transaction, load, properties)
             load.record(transaction, parsed)
 
@@ -118,7 +154,20 @@ def load_annotations(
             {"release": load.name},
             publish,
         )
-        return load.report(parsed, changed=True)
+        if stored and stored.annotations:
+            load.withdraw_replaced(store)
+        return load.report(parsed, True, turnover)
+
+
+def _turnover(snapshot: Snapshot, previous: Release | None, rows: pd.DataFrame) -> Turnover:
+    """The signs that new annotations add to the current ones, and those that they retire."""
+    signs = rows[rows["aspect"] == "P"]
+    pairs, before = set(zip(signs["phenotype"], signs["term"], strict=True)), set()
+    if previous:
+        stored = snapshot.annotations(previous.name).tocoo()
+        phenotypes, terms = snapshot.nodes("Phenotype")["id"], snapshot.nodes("Term")["id"]
+        before = {(phenotypes[row], terms[column]) for row, column in zip(stored.row, stored.col, strict=True)}
+    return Turnover(len(pairs - before), len(before - pairs))
 
 
 def _date(load: Load, parsed: Parsed, stored: Release | None, given: str | None) -> str:

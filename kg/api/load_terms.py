@@ -5,8 +5,9 @@ import pandas as pd
 from kg.api.load_record import Load, checked_name, content_of
 from kg.api.operation import File, operation, source_of
 from kg.errors import KgError
+from kg.store import contributions
 from kg.store.database import Transaction
-from kg.store.members import set_members
+from kg.store.members import Turnover, set_members
 from kg.store.model import FUNCTION_PARENT, GENE_FUNCTION, TERM_PARENT
 from kg.store.nodes import NodeChanges
 from kg.store.store import Store
@@ -23,7 +24,9 @@ def load_ontology(store: Store, /, file: File, *, replace: bool = False) -> pd.D
     with store.writing() as snapshot:
         source = source_of(file)
         parsed = read_ontology(source)
-        terms, version, is_hpo = parsed.frame, parsed.date or UNDATED, parsed.source == "HP"
+        if parsed.source == "MONDO":
+            raise KgError(f"{source.name} is Mondo: give it to `kg load mappings`.")
+        terms, version, is_hpo = parsed.frame.drop(columns="equivalents"), parsed.date or UNDATED, parsed.source == "HP"
         load = Load(snapshot, "ontology", source, f"HP {version}" if is_hpo else "GO")
         link, stored = TERM_PARENT if is_hpo else FUNCTION_PARENT, snapshot.catalog.ontologies.get(load.name)
         content = content_of(terms.astype(str))
@@ -37,12 +40,15 @@ def load_ontology(store: Store, /, file: File, *, replace: bool = False) -> pd.D
             # A term that the newest version lacks was merged or removed.
             if is_newest or term["id"] not in nodes:
                 nodes.set(term["id"], {**properties, "obsolete": term["obsolete"] or not is_newest})
+            nodes.said[term["id"]] = {**properties, "obsolete": term["obsolete"]}
         for dropped in set(snapshot.nodes(link.source)["id"]) - set(terms["id"]) if is_newest else ():
             if dropped.startswith(f"{parsed.source}:"):
                 nodes.set(dropped, {"obsolete": True})
 
         def write(transaction: Transaction) -> None:
             nodes.write(transaction)
+            if is_hpo:
+                contributions.record(transaction, load.kind, load.name, nodes, dated=version)
             pairs = (
                 (term, parent)
                 for term, parents in zip(terms["id"], terms["parents"], strict=True)
@@ -76,11 +82,10 @@ def load_functions(
         is_go = bool(by_value(rows["function"], lambda function: function.startswith("GO:"), bool).all())
         kind = "GO" if is_go else "groups" if parsed.source == "HGNC" else "pathways"
 
-        def write(transaction: Transaction) -> None:
+        def write(transaction: Transaction) -> Turnover:
             nodes.write(transaction)
-            set_members(transaction, GENE_FUNCTION, load.name, zip(rows["gene"], rows["function"], strict=True))
             properties = {"kind": kind, "date": parsed.date, "content": content, "links": len(rows)}
             transaction.rows("graph.save", {"label": "GenekgCollection"}, name=load.name, properties=properties)
+            return set_members(transaction, GENE_FUNCTION, load.name, zip(rows["gene"], rows["function"], strict=True))
 
-        load.publish(parsed, write)
-        return load.report(parsed, changed=True)
+        return load.report(parsed, True, load.publish(parsed, write))

@@ -32,7 +32,7 @@ def choices(store: Store, /) -> dict[str, Any]:
     catalog, selection = snapshot.catalog, snapshot.catalog.select()
     methods = {
         ranked: list(
-            dict.fromkeys([choose_method(snapshot, selection, None, direction, {})[0].name, *methods_for(direction)])
+            dict.fromkeys([choose_method(snapshot, selection, None, direction, {}).name, *methods_for(direction)])
         )
         for ranked, direction in (("phenotypes", PhenotypeRanker), ("genes", GeneRanker))
     }

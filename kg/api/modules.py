@@ -10,8 +10,9 @@ from analytics.arrays import Array, Sparse
 from analytics.modules import enrichment, nibble
 from analytics.ranks import best_first
 from kg.api.choices import chosen_ranker
+from kg.api.feedback import Feedback
 from kg.api.operation import operation
-from kg.api.queries import Feedback, find_phenotype, phenotype_position
+from kg.api.queries import find_phenotype, phenotype_position
 from kg.api.rank_genes import scored
 from kg.errors import KgError, NoEvidenceError
 from kg.store import functions
@@ -53,7 +54,7 @@ def modules(
         raise KgError(f"The sizes must satisfy 2 ≤ --min-size ≤ --max-size ≤ {MAX_MODULE_SIZE}.")
     with store.writing() if save else nullcontext(store.snapshot()) as snapshot:
         selection, feedback = snapshot.catalog.select(network, similarity, release, all_kinds), Feedback()
-        ranker, selection = chosen_ranker(snapshot, selection, method, parameters)
+        ranker = chosen_ranker(snapshot, selection, method, parameters, feedback)
         knowledge, target = ranker.knowledge, find_phenotype(snapshot, phenotype, feedback)
         position = phenotype_position(knowledge, target)
         ranks = np.argsort(best_first(scored(ranker, knowledge.queries(np.array([position])), target))) + 1

@@ -10,6 +10,7 @@ from analytics.methods import GeneRanker
 from analytics.network import BULK
 from analytics.ranks import best_first
 from kg.api.choices import checked_top, chosen_ranker
+from kg.api.feedback import Feedback
 from kg.api.operation import operation
 from kg.errors import KgError
 from kg.progress import log, step, track
@@ -43,7 +44,7 @@ def predict(
     """
     with store.writing() as snapshot:
         selection = snapshot.catalog.select(network, similarity, release, all_kinds)
-        ranker, selection = chosen_ranker(snapshot, selection, method, parameters, BULK)
+        ranker = chosen_ranker(snapshot, selection, method, parameters, Feedback(), BULK)
         run, knowledge = Run(ranker, selection, ALL_PHENOTYPES, checked_top(top), keep), ranker.knowledge
         if len(knowledge.phenotypes) * min(top or len(knowledge.genes), len(knowledge.genes)) > MAX_PREDICTIONS:
             raise KgError(f"That would be more than {MAX_PREDICTIONS:,} predictions: lower --top.")

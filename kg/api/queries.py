@@ -1,6 +1,5 @@
-"""Turn what users type into queries, and tell them what became of each id."""
+"""Turn what users give into queries, and tell them what became of each id."""
 
-from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -11,120 +10,101 @@ import pandas as pd
 
 from analytics.arrays import Array, Sparse, sparse
 from analytics.knowledge import Knowledge
+from kg.api.feedback import Feedback
 from kg.api.operation import File, source_of
 from kg.errors import KgError, NoEvidenceError
-from kg.progress import log
 from kg.store.snapshot import Snapshot
-from loaders.gene_sets import GeneSet, gene_sets, read_gene_sets, typed_rows
 from loaders.ids import Resolution
-from loaders.patients import Symptoms, read_phenopacket, split_terms
-from loaders.report import Report
+from loaders.inputs.entries import ReadingOptions
+from loaders.inputs.gene_sets import GeneSet, GeneSets, read_gene_sets, typed_gene_sets
+from loaders.inputs.phenopackets import read_phenopacket
+from loaders.inputs.typed_terms import Symptoms, read_typed_terms
+from loaders.source import Source
 
-# One set, with or without weights, or several by name.
-Genes: TypeAlias = str | Iterable[str | int] | Mapping[str, Any] | None
-LISTED_FATES = 25
-
-
-class Feedback:
-    """Goes to the log, and into the result's `attrs` as `ids` and `notes`."""
-
-    def __init__(self) -> None:
-        self.ids: list[Resolution] = []
-        self.notes: list[str] = []
-
-    def note(self, text: str) -> None:
-        self.notes.append(text)
-        log.warning("%s", text)
-
-    def tell(self, fates: Iterable[Resolution]) -> None:
-        fates = list(dict.fromkeys(fates))
-        self.ids += fates
-        doubtful = [fate for fate in fates if fate.status != "used"]
-        for fate in fates if len(fates) <= LISTED_FATES else doubtful[:LISTED_FATES]:
-            (log.info if fate.status == "used" else log.warning)("%s", fate)
-        if len(fates) > LISTED_FATES:
-            counts = ", ".join(
-                f"{count:,} {status}" for status, count in Counter(fate.status for fate in fates).items()
-            )
-            log.warning("%s ids: %s (--ids FILE lists them all)", f"{len(fates):,}", counts)
-
-    def attach(self, frame: pd.DataFrame, **more: Any) -> pd.DataFrame:
-        frame.attrs = {"ids": _Shared(map(vars, self.ids)), "notes": self.notes}
-        frame.attrs.update(more.items())
-        return frame
+# One set, with or without weights; several by name; or a table.
+Genes: TypeAlias = str | Iterable[str | int] | Mapping[str, Any] | pd.DataFrame | None
+Terms: TypeAlias = str | Iterable[str] | None
+Files: TypeAlias = File | pd.DataFrame | None
 
 
-class _Shared(list[dict[str, Any]]):
-    """pandas deep-copies `attrs` in every operation, which thousands of ids would make slow."""
+def reading_options(
+    trait: str | Iterable[str] = (), cutoff: float | None = None, **columns: str | int | None
+) -> ReadingOptions:
+    """The options of a call that say how its file of genes is read."""
+    named: dict[str, Any] = {option: str(column) for option, column in columns.items() if column is not None}
+    return ReadingOptions((trait,) if isinstance(trait, str) else tuple(trait), cutoff, **named)
 
-    def __deepcopy__(self, memo: Any) -> "_Shared":
-        return self
 
-
-def read_sets(
-    snapshot: Snapshot,
-    feedback: Feedback,
-    genes: Genes,
-    file: File | None,
-    trait: Iterable[str] = (),
-    cutoff: float | None = None,
-) -> list[GeneSet]:
-    rows = None if genes is None else _typed(genes)
-    if file is not None:
-        if rows is not None and len(rows):
-            raise KgError("Give genes or a file of genes, not both.")
-        sets, notes = read_gene_sets(
-            source_of(file), snapshot.genes, [trait] if isinstance(trait, str) else trait, cutoff
-        )
-    elif rows is None or not len(rows):
-        raise KgError("Give at least one gene, or a file of genes.")
+def read_sets(snapshot: Snapshot, feedback: Feedback, genes: Genes, file: Files, options: ReadingOptions) -> GeneSets:
+    """The sets of a call, which gives either `genes` or a `file`."""
+    table = genes if isinstance(genes, pd.DataFrame) else file
+    typed = {} if genes is None or isinstance(genes, pd.DataFrame) else _typed(genes)
+    has_typed = any(str(text).strip(" ,;|") for members in typed.values() for text, _ in members)
+    if file is not None and (has_typed or table is not file):
+        raise KgError("Give genes or a file of genes, not both.")
+    if table is not None:
+        found = read_gene_sets(_as_source(table), snapshot.genes, options)
+    elif has_typed:
+        found = typed_gene_sets(typed, snapshot.genes, options)
     else:
-        report = Report("query", "arguments")
-        sets = gene_sets(rows, snapshot.genes, report)
-        notes = [
-            *report.notes,
-            *(f"left out, as {reason}: {text.partition(': ')[2]}" for reason, text in report.examples.items()),
-        ]
-    for note in notes:
+        raise KgError("Give at least one gene, or a file of genes.")
+    if found.reading:
+        feedback.say_how_read(found.reading)
+    for note in found.notes:
         feedback.note(note)
-    return sets
+    return found
 
 
-def _typed(genes: Any) -> pd.DataFrame:
-    if isinstance(genes, Mapping) and any(
-        isinstance(value, Iterable) and not isinstance(value, str) for value in genes.values()
-    ):
-        return pd.concat(_typed(members).assign(set=str(name)) for name, members in genes.items())
-    if isinstance(genes, pd.Series) and (
-        not pd.api.types.is_float_dtype(genes) or pd.api.types.is_integer_dtype(genes.index)
-    ):
-        genes = genes.dropna().tolist()  # a column of genes, not weights by gene
-    return typed_rows([genes] if isinstance(genes, str | int) else genes)
+def _as_source(table: File | pd.DataFrame) -> Source:
+    """A DataFrame is read as the file that it would be saved as."""
+    if not isinstance(table, pd.DataFrame):
+        return source_of(table)
+    has_header, has_index = (not isinstance(labels, pd.RangeIndex) for labels in (table.columns, table.index))
+    if isinstance(table.columns, pd.MultiIndex):
+        table = table.set_axis([" ".join(map(str, labels)) for labels in table.columns], axis=1)
+    return Source(Path("the DataFrame"), table.to_csv(sep="\t", header=has_header, index=has_index).encode())
 
 
-def in_network(sets: list[GeneSet], knowledge: Knowledge, feedback: Feedback) -> list[GeneSet]:
+def _typed(genes: Any) -> dict[str, list[tuple[object, object]]]:
+    """Named sets of (genes, weight)."""
+
+    def members(given: Any) -> list[tuple[object, object]]:
+        if isinstance(given, pd.Series):
+            is_weights = pd.api.types.is_numeric_dtype(given) and not pd.api.types.is_integer_dtype(given.index)
+            return list(given.items()) if is_weights else members(given.dropna().tolist())
+        if isinstance(given, Mapping):
+            return list(given.items())
+        return [(gene, 1) for gene in ([given] if isinstance(given, str | int) else given)]
+
+    def is_set(value: Any) -> bool:
+        return isinstance(value, Iterable) and not (isinstance(value, str) and not any(map(str.isalpha, value)))
+
+    if isinstance(genes, Mapping) and any(map(is_set, genes.values())):
+        return {str(name): members(given) for name, given in genes.items()}
+    return {"query": members(genes)}
+
+
+def in_network(found: GeneSets, knowledge: Knowledge, feedback: Feedback) -> list[GeneSet]:
     """The sets with only the genes that the network has. It is an error if none is left."""
     ranked = knowledge.gene_position
-    fates = list(dict.fromkeys(fate for gene_set in sets for fate in gene_set.fates))
-    fates = [
-        replace(fate, status="not in this network") if fate.id and fate.id not in ranked else fate for fate in fates
+    resolutions = [
+        replace(one, status="not in this network") if one.id and one.id not in ranked else one
+        for one in found.resolutions
     ]
-    feedback.tell(fates)
+    feedback.tell(resolutions)
     usable = [
-        GeneSet(old.name, {gene: weight for gene, weight in old.weights.items() if gene in ranked}) for old in sets
+        replace(old, weights={gene: weight for gene, weight in old.weights.items() if gene in ranked})
+        for old in found.sets
     ]
     if not any(gene_set.weights for gene_set in usable):
-        listed = "; ".join(map(str, fates[:3])) or "no gene has a usable weight"
-        hint = (
-            "; for a file, use --file"
-            if fates and Path(fates[0].given[:200]).suffix in (".txt", ".csv", ".tsv")
-            else ""
-        )
-        raise KgError(f"None of the genes can be used ({listed}{hint}).")
+        listed = "; ".join(map(str, resolutions[:3])) or "none is named"
+        is_file_name = resolutions and Path(resolutions[0].given[:200]).suffix in (".txt", ".csv", ".tsv")
+        raise KgError(f"None of the genes can be used ({listed}{'; for a file, use --file' if is_file_name else ''}).")
     return usable
 
 
 def weight_columns(sets: list[GeneSet], knowledge: Knowledge) -> Array:
+    """n × len(sets): each set's weights."""
     columns = np.zeros((len(knowledge.genes), len(sets)))
     for column, gene_set in enumerate(sets):
         columns[[knowledge.gene_position[gene] for gene in gene_set.weights], column] = list(gene_set.weights.values())
@@ -132,6 +112,7 @@ def weight_columns(sets: list[GeneSet], knowledge: Knowledge) -> Array:
 
 
 def find_phenotype(snapshot: Snapshot, given: str | int, feedback: Feedback) -> str:
+    """The id of the one phenotype that an id or a name stands for."""
     found = snapshot.phenotypes.resolve(str(given))
     if found.status == "ambiguous":
         raise KgError(f"Several phenotypes match {given!r}, so give an id: {found.note}.")
@@ -142,6 +123,7 @@ def find_phenotype(snapshot: Snapshot, given: str | int, feedback: Feedback) -> 
 
 
 def phenotype_position(knowledge: Knowledge, phenotype: str) -> int:
+    """Its position among those that can be ranked for."""
     if phenotype not in knowledge.phenotype_position:
         raise NoEvidenceError(
             f"There is no evidence for {phenotype}: this release gives it no genes and no similar phenotypes."
@@ -149,22 +131,36 @@ def phenotype_position(knowledge: Knowledge, phenotype: str) -> int:
     return knowledge.phenotype_position[phenotype]
 
 
-def read_symptoms(
-    terms: str | Iterable[str] | None, excluded: str | Iterable[str] | None, phenopacket: File | None
-) -> Symptoms:
-    symptoms = Symptoms() if phenopacket is None else read_phenopacket(source_of(phenopacket))
-    return Symptoms(symptoms.present + split_terms(terms or ()), symptoms.excluded + split_terms(excluded or ()))
+def read_symptoms(snapshot: Snapshot, terms: Terms, excluded: Terms, phenopacket: File | None) -> Symptoms:
+    """A patient's terms from all the ways in which a call can give them."""
+    if not terms and not excluded and phenopacket is None:
+        return Symptoms()
+    symptoms = Symptoms() if phenopacket is None else read_phenopacket(source_of(phenopacket), snapshot.terms)
+    absent = read_typed_terms(excluded or (), snapshot.terms)
+    return symptoms + read_typed_terms(terms or (), snapshot.terms) + Symptoms([], absent.present + absent.excluded)
 
 
-def term_rows(snapshot: Snapshot, lists: Iterable[Iterable[str]]) -> tuple[Sparse, list[Resolution]]:
-    """A row of terms per list, and the fate of each distinct one."""
-    lists, terms = [list(given) for given in lists], snapshot.terms
-    fates = {given: terms.resolve(given) for given in dict.fromkeys(given for listed in lists for given in listed)}
-    cells = [
-        (row, terms.position[found])
-        for row, listed in enumerate(lists)
-        for given in listed
-        if (found := fates[given].id)
-    ]
+def without_contradictions(snapshot: Snapshot, symptoms: Symptoms, ancestors: Sparse, feedback: Feedback) -> Symptoms:
+    """A patient who has a sign has every term above it, so the exclusion of one of those is left out."""
+    position, present = snapshot.terms.position, [term for term in symptoms.present if term.id]
+    implied_by = {int(above): term for term in present for above in ancestors[[position[str(term.id)]]].indices}
+    excluded = []
+    for term in symptoms.excluded:
+        subtype = implied_by.get(position[term.id]) if term.id else None
+        if any(other.id == term.id for other in present):
+            raise KgError(f"{term.name} ({term.id}) is given as both present and excluded: keep one.")
+        if subtype:
+            contradiction = f"{term.name} is excluded, but its subtype {subtype.name} is present"
+            feedback.note(f"A contradiction: {contradiction}. The exclusion is left out.")
+            excluded.append(Resolution(term.given, "left out", note=f"a contradiction: {contradiction}"))
+        else:
+            excluded.append(replace(term, note=f"absent; {term.note}".rstrip("; ")))
+    return Symptoms(symptoms.present, excluded)
+
+
+def term_rows(snapshot: Snapshot, lists: list[list[Resolution]]) -> Sparse:
+    """A row of terms for each list."""
+    position = snapshot.terms.position
+    cells = [(row, position[term.id]) for row, listed in enumerate(lists) for term in listed if term.id]
     rows, columns = zip(*cells, strict=True) if cells else ((), ())
-    return sparse(rows, columns, 1, (len(lists), snapshot.count("Term"))), list(fates.values())
+    return sparse(rows, columns, 1, (len(lists), snapshot.count("Term")))

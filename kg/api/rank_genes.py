@@ -1,7 +1,7 @@
 """A phenotype, or a patient's symptoms → genes."""
 
 import os
-from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -15,16 +15,19 @@ from analytics.methods import GeneRanker
 from analytics.ranks import best_first
 from analytics.terms import Annotations
 from kg.api.choices import checked_top, chosen_ranker
+from kg.api.feedback import Feedback
 from kg.api.operation import File, operation
 from kg.api.queries import (
-    Feedback,
     Genes,
+    Terms,
     find_phenotype,
     in_network,
     phenotype_position,
     read_sets,
     read_symptoms,
+    reading_options,
     term_rows,
+    without_contradictions,
 )
 from kg.errors import KgError, NoEvidenceError
 from kg.store import matrices
@@ -32,7 +35,8 @@ from kg.store.catalog import Networks, Selection
 from kg.store.snapshot import Snapshot
 from kg.store.store import Store
 from kg.store.terms import annotations_of
-from loaders.patients import Symptoms
+from loaders.inputs.entries import ReadingOptions
+from loaders.inputs.typed_terms import Symptoms
 from loaders.positions import parse_region
 from loaders.source import Source
 
@@ -45,10 +49,13 @@ def rank_genes(
     /,
     phenotype: str | int | None = None,
     *,
-    terms: str | Iterable[str] | None = None,
-    excluded: str | Iterable[str] | None = None,
+    terms: Terms = None,
+    excluded: Terms = None,
     phenopacket: File | None = None,
     candidates: File | Genes = None,
+    cutoff: float | None = None,
+    gene_column: str | int | None = None,
+    p_column: str | int | None = None,
     region: str | None = None,
     method: str | None = None,
     network: Networks = None,
@@ -65,12 +72,11 @@ def rank_genes(
     """
     snapshot, feedback = store.snapshot(), Feedback()
     selection = snapshot.catalog.select(network, similarity, release, all_kinds)
-    ranker, selection = chosen_ranker(snapshot, selection, method, parameters)
-    knowledge = ranker.knowledge
-    query, subject = gene_query(
-        snapshot, selection, ranker, phenotype, read_symptoms(terms, excluded, phenopacket), feedback
-    )
-    pool = _pool(snapshot, knowledge, candidates, region, feedback)
+    ranker = chosen_ranker(snapshot, selection, method, parameters, feedback, of_patient=phenotype is None)
+    knowledge, symptoms = ranker.knowledge, read_symptoms(snapshot, terms, excluded, phenopacket)
+    query, subject = gene_query(snapshot, selection, ranker, phenotype, symptoms, feedback)
+    options = replace(reading_options((), cutoff, gene_column=gene_column, p_column=p_column), uses_weights=False)
+    pool = _pool(snapshot, knowledge, candidates, options, region, feedback)
     scores = scored(ranker, query, subject)
     genes = pool[best_first(scores[pool], checked_top(top))]
     positions = [snapshot.genes.position[knowledge.genes[gene]] for gene in genes]
@@ -99,18 +105,19 @@ def gene_query(
     feedback: Feedback,
 ) -> tuple[Queries, str]:
     """The query, and what to call it."""
+    if phenotype is None and symptoms.excluded and not symptoms.present:
+        raise KgError("All these terms are absent ones, and a ranking needs one that is present.")
     if (phenotype is None) == (not symptoms.present) or (phenotype is not None and symptoms.excluded):
         raise KgError("Give either a phenotype, or a patient's symptoms (--terms or --phenopacket).")
     if phenotype is not None:
         found = find_phenotype(snapshot, phenotype, feedback)
         return ranker.knowledge.queries(np.array([phenotype_position(ranker.knowledge, found)])), found
     annotations = annotations_of(snapshot, selection, ranker.knowledge)
-    rows, fates = term_rows(snapshot, [symptoms.present, symptoms.excluded])
-    feedback.tell(fates)
+    symptoms = without_contradictions(snapshot, symptoms, annotations.closure, feedback)
+    feedback.tell(symptoms.present + symptoms.excluded)
+    rows = term_rows(snapshot, [symptoms.present, symptoms.excluded])
     if not rows[[0]].nnz:
-        raise KgError(f"None of the terms can be used ({'; '.join(map(str, fates[:3]))}).")
-    if len(both := np.intersect1d(rows[[0]].indices, rows[[1]].indices)):
-        raise KgError(f"{snapshot.terms.terms['id'][both[0]]} is given as both present and excluded: keep one.")
+        raise KgError(f"None of the terms can be used ({'; '.join(map(str, symptoms.present[:3]))}).")
     if symptoms.excluded and not ranker.settings.get("prior"):
         feedback.note("Excluded terms count only against a diagnosis by the method learned, so here they are left out.")
     return annotations.queries(rows[[0]], rows[[1]]), "these terms"
@@ -125,21 +132,31 @@ def scored(ranker: GeneRanker, query: Queries, subject: str) -> Array:
     return scores
 
 
-def _pool(snapshot: Snapshot, knowledge: Knowledge, candidates: Any, region: str | None, feedback: Feedback) -> Array:
+def _pool(
+    snapshot: Snapshot,
+    knowledge: Knowledge,
+    candidates: Any,
+    options: ReadingOptions,
+    region: str | None,
+    feedback: Feedback,
+) -> Array:
     """The positions of the genes to rank."""
     wanted = np.ones(len(knowledge.genes), bool)
-    if candidates is not None:
+    if candidates is None:
+        options.refuse_others("a ranking without --candidates")
+    else:
         names_file = isinstance(candidates, str) and (
             "/" in candidates or (len(candidates) < 200 and Path(candidates).is_file())
         )
         is_file = names_file or isinstance(candidates, os.PathLike | Source)
-        sets = read_sets(snapshot, feedback, None if is_file else candidates, candidates if is_file else None)
+        sets = read_sets(snapshot, feedback, None if is_file else candidates, candidates if is_file else None, options)
         wanted[:] = False
         wanted[
             [knowledge.gene_position[gene] for found in in_network(sets, knowledge, feedback) for gene in found.weights]
         ] = True
     if region is not None:
-        chromosome, start, end = parse_region(region)
+        chromosome, start, end = stretch = parse_region(region)
+        feedback.say_how_read(f"The region is {stretch}.")
         places = matrices.places(snapshot)
         if not places:
             raise KgError("A region needs the genes' positions: load them with `kg load positions`.")
@@ -148,7 +165,7 @@ def _pool(snapshot: Snapshot, knowledge: Knowledge, candidates: Any, region: str
         }
         wanted &= np.array([gene in inside for gene in knowledge.genes])
         if not wanted.any():
-            raise KgError(f"None of the genes that can be ranked lies in {region}.")
+            raise KgError(f"None of the genes that can be ranked lies in {stretch}.")
     return np.flatnonzero(wanted)
 
 

@@ -13,10 +13,11 @@ from analytics.methods import PhenotypeRanker, method_named
 from analytics.network import BULK, EXACT, ROUGH, Accuracy
 from analytics.ranks import best_first, false_discovery_rates
 from analytics.significance import Significance
-from kg.api.choices import checked_top, choose_method
+from kg.api.choices import checked_top, choose_method, note_missing_evidence
+from kg.api.feedback import Feedback
 from kg.api.load_record import checked_name
-from kg.api.operation import File, operation
-from kg.api.queries import Feedback, Genes, in_network, read_sets, weight_columns
+from kg.api.operation import operation
+from kg.api.queries import Files, Genes, in_network, read_sets, reading_options, weight_columns
 from kg.errors import KgError, NoEvidenceError
 from kg.progress import track
 from kg.store import functions, matrices
@@ -25,7 +26,7 @@ from kg.store.database import Transaction
 from kg.store.predictions import Run, write_gene_set
 from kg.store.snapshot import Snapshot
 from kg.store.store import Store
-from loaders.gene_sets import GeneSet
+from loaders.inputs.gene_sets import GeneSet, GeneSets
 from loaders.phenotype_index import PhenotypeIndex
 from loaders.term_index import TermIndex
 
@@ -40,9 +41,13 @@ def rank_phenotypes(
     /,
     genes: Genes = None,
     *,
-    file: File | None = None,
+    file: Files = None,
     trait: str | Iterable[str] = (),
     cutoff: float | None = None,
+    gene_column: str | int | None = None,
+    weight_column: str | int | None = None,
+    p_column: str | int | None = None,
+    set_column: str | int | None = None,
     method: str | None = None,
     network: Networks = None,
     similarity: str | None = None,
@@ -59,13 +64,29 @@ def rank_phenotypes(
 ) -> pd.DataFrame:
     """The diseases that a gene set points to, best first. Twins share a row.
 
-    `genes` is a list, a mapping of genes to weights, or a mapping of names to such sets. `attrs["ids"]` tells what
+    `genes` is a list, a mapping of genes to weights, a mapping of names to such sets, or a DataFrame.
+    `attrs["ids"]` tells what
     became of each. `threshold` keeps the scores above it; `hide_known` removes the query genes' own associations.
     """
+    if keep and save is None:
+        raise KgError("--keep bears on a ranking that is stored: add --save NAME.")
     with store.writing() if save is not None else nullcontext(store.snapshot()) as snapshot:
         selection, feedback = snapshot.catalog.select(network, similarity, release, all_kinds), Feedback()
-        sets = read_sets(snapshot, feedback, genes, file, trait, cutoff)
-        chosen, selection = choose_method(snapshot, selection, method, PhenotypeRanker, parameters)
+        sets = read_sets(
+            snapshot,
+            feedback,
+            genes,
+            file,
+            reading_options(
+                trait,
+                cutoff,
+                gene_column=gene_column,
+                weight_column=weight_column,
+                p_column=p_column,
+                set_column=set_column,
+            ),
+        )
+        chosen = choose_method(snapshot, selection, method, PhenotypeRanker, parameters)
         ranking = _Ranking(
             snapshot,
             lambda accuracy: matrices.ready(snapshot, selection, chosen, parameters, accuracy),
@@ -88,9 +109,13 @@ def rank_functions(
     /,
     genes: Genes = None,
     *,
-    file: File | None = None,
+    file: Files = None,
     trait: str | Iterable[str] = (),
     cutoff: float | None = None,
+    gene_column: str | int | None = None,
+    weight_column: str | int | None = None,
+    p_column: str | int | None = None,
+    set_column: str | int | None = None,
     collection: str | None = None,
     method: str | None = None,
     network: Networks = None,
@@ -106,7 +131,20 @@ def rank_functions(
     """The GO terms or pathways that a gene set points to, among those with `min_size` to `max_size` genes."""
     snapshot, feedback = store.snapshot(), Feedback()
     selection = snapshot.catalog.select(network, needs_phenotypes=False)
-    sets = read_sets(snapshot, feedback, genes, file, trait, cutoff)
+    sets = read_sets(
+        snapshot,
+        feedback,
+        genes,
+        file,
+        reading_options(
+            trait,
+            cutoff,
+            gene_column=gene_column,
+            weight_column=weight_column,
+            p_column=p_column,
+            set_column=set_column,
+        ),
+    )
     chosen = method_named(method or "rcnet-corr", PhenotypeRanker)
     if chosen.uses_all_evidence:
         raise KgError(f"The method {chosen.name} ranks only phenotypes: choose another.")
@@ -142,12 +180,14 @@ class _Ranking:
     hide_known: bool
     tested: bool
 
-    def run(self, sets: list[GeneSet], feedback: Feedback) -> pd.DataFrame:
+    def run(self, found: GeneSets, feedback: Feedback) -> pd.DataFrame:
+        sets = found.sets
         self.method = self.build(BULK if len(sets) >= SETS_IN_BULK else EXACT)
         knowledge = self.method.knowledge
         if len(sets) * (self.filter.top or len(knowledge.phenotypes)) > MAX_ROWS:
             raise KgError(f"That would be more than {MAX_ROWS:,} rows: lower --top, or rank fewer sets at once.")
-        self.sets = in_network(sets, knowledge, feedback)
+        self.sets = in_network(found, knowledge, feedback)
+        note_missing_evidence(self.method, feedback)
         self._significance = Significance(self.method, self.build(ROUGH)) if self.tested else None
         self._later_twins = np.flatnonzero(knowledge.disease != np.arange(len(knowledge.disease)))
         size = 1 if self.tested else BLOCK

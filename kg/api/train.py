@@ -39,8 +39,7 @@ def train(store: Store, /, *, through: str | None = None, without: str | Iterabl
         model = fitted(snapshot, through, listed(without))
 
         def write(transaction: Transaction) -> None:
-            stored = {"weights": model.to_json()}
-            transaction.rows("graph.save", {"label": "GenekgModel"}, name=model.through, properties=stored)
+            transaction.rows("graph.save_model", name=model.through, weights=model.to_json())
             transaction.rows("graph.publish", settings={})
 
         store.database.write(write)
@@ -55,7 +54,7 @@ def train(store: Store, /, *, through: str | None = None, without: str | Iterabl
 def forget_training(store: Store, /) -> None:
     """Remove the graph's own weights, so that `learned` uses those that ship with the product."""
     with store.writing():
-        store.database.run("graph.delete_models", since="")
+        store.database.run("graph.delete_models", since="", trained_after=0)
 
 
 def fitted(snapshot: Snapshot, through: str | None, without: Collection[str]) -> Model:

@@ -6,6 +6,7 @@ from enum import StrEnum
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
+from typer.core import TyperCommand, TyperOption
 
 from kg import output
 from kg.errors import KgError
@@ -24,8 +25,24 @@ FormatOption = Annotated[Format, typer.Option("--format", case_sensitive=False, 
 Yes = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask.")]
 
 
+class _Command(TyperCommand):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        """Of an option that is given twice, the parser would keep only the last."""
+        _, _, given = self.make_parser(ctx).parse_args(args=list(args))
+        for option in given:
+            if isinstance(option, TyperOption) and not (option.multiple or option.is_flag) and given.count(option) > 1:
+                raise KgError(f"{option.opts[0]} is given {given.count(option)} times, and takes one value: keep one.")
+        return super().parse_args(ctx, args)
+
+
+class _Group(typer.Typer):
+    def command(self, *names: Any, **settings: Any) -> Any:
+        return super().command(*names, cls=_Command, **settings)
+
+
 def group(**settings: Any) -> typer.Typer:
-    return typer.Typer(**{"no_args_is_help": True, "rich_markup_mode": None, **settings})
+    """A group of commands with plain help, none of which drops an option that is given twice."""
+    return _Group(**{"no_args_is_help": True, "rich_markup_mode": None, **settings})
 
 
 def show(frame: "pd.DataFrame", form: str) -> None:

@@ -12,7 +12,7 @@ from kg.cli.common import Format, FormatOption, say, show
 def fetch(
     folder: Annotated[Path, typer.Argument(help="Where the files and their list go.")] = Path("kg-data"),
     source: Annotated[
-        list[str] | None, typer.Option(help="hgnc, mondo, hpo, string, go, reactome, medgen or omim. Default: all.")
+        list[str] | None, typer.Option(help=f"Any of {', '.join(publishers.addresses())}. Default: all.")
     ] = None,
     mirror: Annotated[
         str | None, typer.Option(envvar="KG_MIRROR", help="Ask for https://HOST/PATH as MIRROR/HOST/PATH.")

@@ -6,7 +6,6 @@ import typer
 
 import kg
 from kg.cli.common import Format, FormatOption, Yes, confirm, group, say, show, show_one
-from kg.errors import KgError
 from kg.output import records
 
 Kind = Annotated[str | None, typer.Option(help="interactions or similarity, where both have this name.")]
@@ -48,13 +47,7 @@ def diff(old: str, new: str, form: FormatOption = Format.table) -> None:
 def delete_release(name: str, yes: Yes = False) -> None:
     """Delete a release, and what is derived from it."""
     with kg.connect() as graph:
-        release = _row(records(graph.releases()), "name", name, "release")
-        derived = ", its annotations and their similarity network" if release["annotations"] else ""
-        confirm(
-            f"This deletes release {name}: its {release['associations']:,} associations{derived}, "
-            "and any weights trained on it. Other releases stay.",
-            yes,
-        )
+        confirm(graph.describe_deletion("release", name), yes)
         graph.delete_release(name)
 
 
@@ -69,10 +62,7 @@ def use(name: str, kind: Kind = None) -> None:
 def delete_network(name: str, kind: Kind = None, yes: Yes = False) -> None:
     """Delete a network's edges."""
     with kg.connect() as graph:
-        network = _row(
-            [row for row in records(graph.networks()) if kind in (None, row["kind"])], "name", name, "network"
-        )
-        confirm(f"This deletes the network {name} and all its edges ({network['edges'] or 0:,} as loaded).", yes)
+        confirm(graph.describe_deletion("network", name, kind), yes)
         graph.delete_network(name, kind)
 
 
@@ -80,15 +70,5 @@ def delete_network(name: str, kind: Kind = None, yes: Yes = False) -> None:
 def delete_run(run: Annotated[str, typer.Argument(metavar="ID")], yes: Yes = False) -> None:
     """Delete a run and its predictions."""
     with kg.connect() as graph:
-        found = _row(records(graph.runs()), "id", run, "run")
-        confirm(
-            f"This deletes the {found['method']} run {run} for {found['target']}, and its predictions.",
-            yes,
-        )
+        confirm(graph.describe_deletion("run", run), yes)
         graph.delete_run(run)
-
-
-def _row(rows: list[dict[str, object]], key: str, value: str, what: str) -> dict[str, object]:
-    if (row := next((row for row in rows if row[key] == value), None)) is None:
-        raise KgError(f"There is no {what} {value!r}: `kg {what}s list` shows them.")
-    return row

@@ -38,13 +38,13 @@ def phenotypes(file: Path, form: FormatOption = Format.table) -> None:
 
 @load.command()
 def mappings(file: Path, form: FormatOption = Format.table) -> None:
-    """Mondo's SSSOM file, OMIM's mim2gene, STRING's protein.info or aliases, HPRD's id mappings."""
+    """Mondo's OBO or SSSOM file, OMIM's mim2gene, STRING's protein.info or aliases, HPRD's id mappings."""
     _load("mappings", file, form)
 
 
 @load.command()
 def positions(file: Path, form: FormatOption = Format.table) -> None:
-    """A table of genes with chromosome, start and end; BED; or OMIM's genemap2."""
+    """A table of genes with chromosome, start and end; GTF or GFF3; BED; or OMIM's genemap2."""
     _load("positions", file, form)
 
 
@@ -105,13 +105,13 @@ def associations(
     file: Path,
     release: Release,
     source: Annotated[
-        str | None, typer.Option(help="A release retires older ones of its source. Default: the file's publisher.")
+        str | None, typer.Option(help="The source whose next release this is, or a new one. Default: its publisher.")
     ] = None,
     date: Date = None,
     replace: Replace = False,
     form: FormatOption = Format.table,
 ) -> None:
-    """morbidmap, genemap2, mim2gene_medgen, HPO's gene files, Orphanet, GenCC, or a table of pairs."""
+    """OMIM's, MedGen's, HPO's and Orphanet's files; GenCC, ClinGen, G2P, PanelApp; or a table of pairs."""
     _load("associations", file, form, release=release, source=source, date=date, replace=replace)
 
 

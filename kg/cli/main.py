@@ -10,6 +10,7 @@ from typing import Annotated
 
 import typer
 
+from kg.cli.common import group
 from kg.errors import KgError
 from kg.output import printable
 
@@ -53,7 +54,7 @@ def _root(
 
 
 def application(called: str | None) -> typer.Typer:
-    app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+    app = group(add_completion=False, pretty_exceptions_enable=False)
     app.callback()(_root)
     for name, (module, summary) in COMMANDS.items():
         if name != called:

@@ -23,9 +23,13 @@ OPTIONS = {
     "all_kinds": option(bool, False, "Also score provisional and non-disease associations.", "--all-kinds"),
     "top": option(int | None, None, "How many rows (default 20; 0: all)."),
     "keep": option(bool, False, "Store as WAS_PREDICTED_FOR, which no later run replaces.", "--keep"),
-    "file": option(Path | None, None, "A gene list or table, GMT, GWAS Catalog export, GISTIC, limma or DESeq2 table."),
+    "file": option(Path | None, None, "A gene list, any tool's table of genes, GMT, a GWAS Catalog export or GISTIC."),
     "trait": option(list[str], [], "Use only this trait or set of the file. Can be repeated."),
-    "cutoff": option(float | None, None, "The largest p- or q-value used: GWAS 5e-8, GISTIC 0.25, expression 0.05."),
+    "cutoff": option(float | None, None, "The largest p- or q-value used: GWAS 5e-8, GISTIC 0.25, others 0.05."),
+    "gene_column": option(str | None, None, "The file's column of genes, by its header or its number."),
+    "weight_column": option(str | None, None, "Its column of weights, or none."),
+    "p_column": option(str | None, None, "Its column of p-values, or none."),
+    "set_column": option(str | None, None, "Its column that names the sets, or none."),
     "threshold": option(float | None, None, "Select all with a score above this."),
     "hide_known": option(bool, False, "Remove the query genes' own associations first.", "--hide-known"),
     "significance": option(
@@ -34,7 +38,7 @@ OPTIONS = {
     "max_fdr": option(float | None, None, "Keep only the rows with at most this FDR.", min=0, max=1),
     "terms": option(list[str] | None, None, "A patient's HPO terms, as ids or names, with commas between them."),
     "excluded": option(list[str] | None, None, "Terms that the patient was found not to have."),
-    "phenopacket": option(Path | None, None, "A GA4GH phenopacket, as JSON."),
+    "phenopacket": option(Path | None, None, "A GA4GH phenopacket, as JSON or YAML."),
     "collection": option(str | None, None, "Which collections of functions, such as GO or Reactome. Default: all."),
     "grid": option(bool, False, "Choose parameters on one half of the cases, and report the other.", "--grid"),
     "seed": option(int, 0, "The seed of folds, controls and intervals."),
@@ -46,7 +50,7 @@ OPTIONS = {
     "control_size": option(int, 2000, "How many genes the random control has.", min=1),
 }
 SELECTION = ("network", "similarity", "release", "all_kinds")
-GENE_SET = ("file", "trait", "cutoff")
+GENE_SET = ("file", "trait", "cutoff", "gene_column", "weight_column", "p_column", "set_column")
 SYMPTOMS = ("terms", "excluded", "phenopacket")
 
 

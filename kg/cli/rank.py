@@ -39,7 +39,7 @@ def phenotypes(
 
 
 @rank.command()
-@scoring(GeneRanker, *SYMPTOMS, *SELECTION, "top")
+@scoring(GeneRanker, *SYMPTOMS, "gene_column", "p_column", "cutoff", *SELECTION, "top")
 def genes(
     phenotype: Annotated[
         list[str] | None,

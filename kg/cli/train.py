@@ -16,6 +16,8 @@ def train(
     yes: Yes = False,
     form: FormatOption = Format.table,
 ) -> None:
+    if forget and (through or without):
+        raise kg.KgError("--forget takes no --through or --without.")
     with kg.connect() as graph:
         if forget:
             confirm("This deletes all weights that were trained on this graph.", yes)

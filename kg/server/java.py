@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from filelock import FileLock
@@ -65,7 +66,9 @@ def _install(prefix: Path) -> None:
         await rattler.install(records, prefix, cache_dir=packages, show_progress=False, execute_link_scripts=False)
 
     try:
-        asyncio.run(solve_and_install())
+        # On a thread of its own, as Jupyter already runs an event loop on the caller's.
+        with ThreadPoolExecutor(1) as thread:
+            thread.submit(asyncio.run, solve_and_install()).result()
     except Exception as error:  # rattler's errors share no base class
         raise ServerError(
             f"Could not download Java ({type(error).__name__}): check the network, or install Java 17 or 21."

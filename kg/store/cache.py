@@ -15,7 +15,7 @@ from analytics.knowledge import Arrays
 from kg.home import replacing
 from kg.progress import log
 
-LAYOUT = "1"  # raise this when the same key comes to mean other content
+LAYOUT = "2"  # raise this when the same key comes to mean other content
 DEFAULT_LIMIT_GB = 3.0
 SECONDS_TO_ABANDON = 3600
 

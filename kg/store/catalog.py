@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, fields
 from typing import Any, TypeAlias, TypeVar
 
 from kg.errors import KgError
@@ -116,9 +116,6 @@ class Catalog:
         current = all(as_of(release) == as_of(None) for as_of in (self.associations_as_of, self.annotations_as_of))
         chosen = self._similarity(similarity, release) if needs_phenotypes else None
         return Selection(self._mix(network), chosen, release, current, all_kinds)
-
-    def with_all_networks(self, selection: Selection) -> Selection:
-        return replace(selection, networks=tuple((name, 1.0) for name in self.networks["interactions"]))
 
     def up_to(self, name: str | None) -> list[Release]:
         if name is None:

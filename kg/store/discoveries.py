@@ -11,6 +11,7 @@ from analytics.arrays import Array, Sparse, sparse
 from analytics.evaluation.gene_sets import SetCase, as_sets
 from analytics.knowledge import Knowledge, Queries, joined
 from kg.errors import KgError, NoEvidenceError
+from kg.progress import log
 from kg.store import matrices, terms
 from kg.store.catalog import Selection
 from kg.store.snapshot import Snapshot
@@ -23,6 +24,9 @@ class Split:
         catalog = snapshot.catalog
         if catalog.release(new).order <= catalog.release(old.release or "").order:
             raise KgError(f"Release {new} is not later than {old.release}: give the older one first.")
+        sources = {catalog.release(name).source for name in catalog.associations_as_of(old.release)}
+        if catalog.release(new).source not in sources:
+            log.warning("%s is its source's first release, so its pairs may have been known for long.", new)
         self._snapshot, self._old, self._new = snapshot, old, replace(old, release=str(new), current=False)
         self._known = matrices.known_pairs(snapshot, old)
         # What another source brought in between may have been known for long.

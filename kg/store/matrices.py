@@ -17,7 +17,7 @@ from kg.store.catalog import Selection
 from kg.store.edges import mixed_network, restricted
 from kg.store.models import describe_model
 from kg.store.snapshot import Snapshot
-from loaders.kinds import UNSCORED_KINDS
+from loaders.kinds import UNSCORED_KINDS, UNSUPPORTED
 
 M = TypeVar("M", bound=Method)
 
@@ -31,6 +31,7 @@ def associations(snapshot: Snapshot, selection: Selection, all_kinds: bool, only
         releases = {selection.release} if only_its_own else set(snapshot.catalog.associations_as_of(selection.release))
         held = np.array([not releases.isdisjoint(holders) for holders in stored["releases"]], dtype=bool)
     kept = held & (stored["weight"] > 0) & (all_kinds | ~np.isin(stored["kind"], UNSCORED_KINDS))
+    kept &= ~np.isin(stored["kind"], [UNSUPPORTED])
     shape = snapshot.count("Gene"), snapshot.count("Phenotype")
     return sparse(stored["gene"][kept], stored["phenotype"][kept], stored["weight"][kept], shape)
 
@@ -56,9 +57,8 @@ def diseases(mondo: list[str | None]) -> Array:
 def knowledge(snapshot: Snapshot, selection: Selection, wide: bool = False) -> Knowledge:
     """The genes and phenotypes that the chosen networks name or that have an association.
 
-    `wide` takes all gene networks at an equal mean weight, all protein-coding genes, and all other evidence.
+    `wide` gives each network a mean weight of 1, and takes all protein-coding genes and all other evidence.
     """
-    selection = snapshot.catalog.with_all_networks(selection) if wide else selection
 
     def assemble() -> Arrays:
         assert selection.similarity

@@ -1,7 +1,7 @@
 """Versioned links: make exactly these pairs the ones that a release, an ontology version or a collection holds."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -15,7 +15,17 @@ MAX_LINKS = 1_000_000  # they are written in one transaction
 LINKS_PER_STATEMENT = 100_000
 
 
-def set_members(transaction: Transaction, link: Link, holder: str, rows: Iterable[tuple[Any, ...]]) -> None:
+class Turnover(NamedTuple):
+    """How many links a holder gained and lost."""
+
+    added: int
+    retired: int
+
+    def __str__(self) -> str:
+        return f"{self.added:,} pairs added and {self.retired:,} retired"
+
+
+def set_members(transaction: Transaction, link: Link, holder: str, rows: Iterable[tuple[Any, ...]]) -> Turnover:
     """Each row is the source's id, the target's, and the link's properties. Links that stay keep what users added."""
     wanted = dict.fromkeys(rows)
     if len(wanted) > MAX_LINKS:
@@ -33,6 +43,7 @@ def set_members(transaction: Transaction, link: Link, holder: str, rows: Iterabl
     new = list(wanted)
     for start in range(0, len(new), LINKS_PER_STATEMENT):
         _create(transaction, link, holder, new[start : start + LINKS_PER_STATEMENT])
+    return Turnover(len(joining) + len(new), len(leaving))
 
 
 def _hashable(value: Any) -> Any:

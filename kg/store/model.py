@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 _TERM = ("id", "name", "namespace", "obsolete", "alt_ids", "replaced_by", "consider", "synonyms")
 PROPERTIES = {
@@ -36,7 +36,7 @@ class Link:
         return {"source": self.source, "type": self.type, "target": self.target, "holders": self.holders}
 
 
-ASSOCIATION = Link("Gene", "ASSOCIATED_WITH", "Phenotype", "releases", ("weight", "kind"))
+ASSOCIATION = Link("Gene", "ASSOCIATED_WITH", "Phenotype", "releases", ("weight", "kind", "grade"))
 ANNOTATION = Link("Phenotype", "HAS_TERM", "Term", "releases", ("frequency", "aspect"))
 TERM_PARENT = Link("Term", "IS_A", "Term", "versions")
 FUNCTION_PARENT = Link("Function", "IS_A", "Function", "versions")

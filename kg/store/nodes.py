@@ -12,12 +12,13 @@ NODES_PER_STATEMENT = 10_000
 
 class NodeChanges:
     def __init__(self, snapshot: Snapshot, label: str) -> None:
-        self._label = label
+        self.label = label
         self._columns = snapshot.nodes(label)
         self._position = {identifier: at for at, identifier in enumerate(self._columns["id"])}
         self._defaults = (
             {key: {"mondo": value} for key, value in snapshot.mondo().items()} if label == "Phenotype" else {}
         )
+        self.said: dict[str, dict[str, Any]] = {}  # all that was asked for, whether or not it changes anything
         self.new: dict[str, dict[str, Any]] = {}
         self.changed: dict[str, dict[str, Any]] = {}
 
@@ -29,7 +30,7 @@ class NodeChanges:
 
     def stored(self, identifier: str) -> dict[str, Any]:
         at = self._position[identifier]
-        values = {name: self._columns[name][at] for name in PROPERTIES[self._label]}
+        values = {name: self._columns[name][at] for name in PROPERTIES[self.label]}
         return {
             name: (value.split("|") if value else []) if name in LIST_PROPERTIES else value
             for name, value in values.items()
@@ -37,6 +38,7 @@ class NodeChanges:
 
     def set(self, identifier: str, properties: Mapping[str, Any], overwrite: bool = True) -> None:
         """Give the node these properties, making it if need be. Without `overwrite`, only those that it lacks."""
+        self.said.setdefault(identifier, {}).update(properties)
         if identifier not in self._position:
             self.new.setdefault(identifier, {"id": identifier, **self._defaults.get(identifier, {})}).update(properties)
             return
@@ -73,4 +75,4 @@ class NodeChanges:
 
     def _run(self, transaction: Transaction, statement: str, rows: list[dict[str, Any]]) -> None:
         for start in range(0, len(rows), NODES_PER_STATEMENT):
-            transaction.rows(statement, {"label": self._label}, rows=rows[start : start + NODES_PER_STATEMENT])
+            transaction.rows(statement, {"label": self.label}, rows=rows[start : start + NODES_PER_STATEMENT])

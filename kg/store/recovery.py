@@ -4,11 +4,12 @@ Each such write first leaves a GenekgPending node that says what to do should it
 """
 
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 from kg.progress import step, track
 from kg.store.database import Database, Transaction
-from kg.store.model import NETWORK_WORDS
+from kg.store.model import NETWORK_WORDS, PROPERTIES
 from kg.store.snapshot import nodes_in_batches
 
 EDGES_PER_DELETE = 50_000
@@ -26,9 +27,13 @@ def done(transaction: Transaction, name: str) -> None:
 def recover(database: Database) -> None:
     while tasks := database.read("graph.pending"):
         task = tasks[0]["pending"]
-        {"remove edges": _remove_edges, "retag edges": _retag_edges, "end run": _end_run}[task["action"]](
-            database, task
-        )
+        actions = {
+            "remove edges": _remove_edges,
+            "retag edges": _retag_edges,
+            "remove nodes": _remove_nodes,
+            "end run": _end_run,
+        }
+        actions[task["action"]](database, task)
 
 
 def _each_edge_batch(database: Database, statement: str, task: Mapping[str, Any], **parameters: Any) -> None:
@@ -52,6 +57,20 @@ def _remove_edges(database: Database, task: Mapping[str, Any]) -> None:
             plan(transaction, task["name"], action="retag edges", kind=task["kind"], tag=successor, network=task["tag"])
 
     database.write(finish)
+
+
+def _remove_nodes(database: Database, task: Mapping[str, Any]) -> None:
+    """The nodes that only a deleted load had brought. Each batch is published, as readers number the nodes."""
+    label, ids = task["label"], task["ids"]
+    own_properties = ["id", "symbol"] if label == "Gene" else list(PROPERTIES[label])
+
+    def remove(transaction: Transaction, batch: list[str]) -> None:
+        transaction.rows("contributions.remove_orphans", {"label": label}, ids=batch, properties=own_properties)
+        transaction.rows("graph.publish", settings={})
+
+    for start in range(0, len(ids), PHENOTYPES_PER_DELETE):
+        database.write(partial(remove, batch=ids[start : start + PHENOTYPES_PER_DELETE]))
+    database.write(lambda transaction: done(transaction, task["name"]))
 
 
 def _retag_edges(database: Database, task: Mapping[str, Any]) -> None:

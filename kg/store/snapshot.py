@@ -36,6 +36,7 @@ class State:
 
     key: str
     revision: str | None
+    format: int | None
     pending: bool
     bookmarks: neo4j.Bookmarks
 
@@ -46,7 +47,8 @@ class State:
             bookmarks = session.last_bookmarks()
         if row["format"] is not None and row["format"] > FORMAT_VERSION:
             raise KgError(f"This graph has format {row['format']}, from a newer genekg: upgrade genekg to open it.")
-        return cls(digest(sorted(bookmarks.raw_values), row.values()), row["revision"], row["pending"] > 0, bookmarks)
+        key = digest(sorted(bookmarks.raw_values), row.values())
+        return cls(key, row["revision"], row["format"], row["pending"] > 0, bookmarks)
 
 
 class Snapshot:

@@ -45,7 +45,8 @@ class Store:
             yield self.snapshot()
             return
         self.database.connect()
-        if State.read(self.database).revision is None:
+        if State.read(self.database).format != FORMAT_VERSION:
+            # Each format only adds to the one before, so an older graph needs nothing but the new indexes.
             self._create_schema()
         with self.database.write_lock():
             self._thread.writing = True

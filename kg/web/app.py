@@ -70,16 +70,16 @@ def create_app(graph: Graph, hosts: tuple[str, ...] = (), can_save: bool = True)
         if query.save is not None and not can_save:
             return _problem(403, "This server was started with --read-only.")
         options = query.model_dump(include=CHOICES | {"top", "hide_known", "significance", "save"})
-        return _ranking(
-            graph.rank_phenotypes(file=query.gene_source(), trait=query.trait or (), **options), query.format
-        )
+        return _ranking(graph.rank_phenotypes(file=query.gene_source(), **query.reading(), **options), query.format)
 
     @app.post("/api/rank/genes", **RANKING)
     def rank_genes(query: schemas.GenesRequest) -> Response:
         """Which genes may cause this disease, or these symptoms?"""
         options = query.model_dump(include=CHOICES | {"top", "region"})
         return _ranking(
-            graph.rank_genes(query.phenotype, candidates=query.gene_source(), **query.symptoms(), **options),
+            graph.rank_genes(
+                query.phenotype, candidates=query.gene_source(), **query.reading(), **query.symptoms(), **options
+            ),
             query.format,
         )
 
@@ -88,7 +88,7 @@ def create_app(graph: Graph, hosts: tuple[str, ...] = (), can_save: bool = True)
         """Why a gene, or a gene set, scores for a phenotype."""
         options = query.model_dump(include=CHOICES | {"as_set", "hide_known"})
         frame = graph.explain(
-            query.phenotype, file=query.gene_source(), trait=query.trait or (), **query.symptoms(), **options
+            query.phenotype, file=query.gene_source(), **query.reading(), **query.symptoms(), **options
         )
         return schemas.Explanation(
             rows=records(frame), **{name: frame.attrs[name] for name in ("summary", "svg", "cypher")}

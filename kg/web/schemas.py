@@ -5,6 +5,8 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Base64Bytes, BaseModel, ConfigDict, Field
 
+from kg.errors import KgError
+from loaders.ids import Status
 from loaders.source import Source
 
 Name = Annotated[str, Field(max_length=300)]
@@ -39,13 +41,31 @@ class GeneInput(Strict):
     file: Upload | None = Field(
         None, description="In place of `genes`: any file that `kg rank phenotypes --file` reads."
     )
-    trait: Name | None = Field(None, description="Which set or trait of the file.")
+    cutoff: float | None = Field(None, ge=0, le=1, description="The largest p- or q-value of a table that is used.")
+    gene_column: Name | None = Field(None, description="A table's column of genes, by its header or its number.")
+    p_column: Name | None = None
 
     def gene_source(self) -> Source | None:
-        pasted = (
-            Source(Path("/upload/pasted genes"), self.genes.encode(errors="replace")) if self.genes.strip() else None
-        )
-        return self.file.source() if self.file else pasted
+        """The file, or the pasted text as one."""
+        if not self.genes.strip():
+            return self.file.source() if self.file else None
+        if self.file:
+            raise KgError("Give genes or a file of genes, not both.")
+        return Source(Path("/upload/pasted genes"), self.genes.encode(errors="replace"))
+
+    def reading(self) -> dict[str, Any]:
+        """The options that say how the genes are read."""
+        return self.model_dump(include={"cutoff", "gene_column", "p_column"})
+
+
+class GeneSetInput(GeneInput):
+    trait: Name | None = Field(None, description="Which set or trait of the file.")
+    weight_column: Name | None = None
+    set_column: Name | None = None
+
+    def reading(self) -> dict[str, Any]:
+        columns = self.model_dump(include={"weight_column", "set_column"})
+        return {**super().reading(), **columns, "trait": self.trait or ()}
 
 
 class PatientInput(Strict):
@@ -67,7 +87,7 @@ class Listing(Choices):
     format: Literal["json", "tsv"] = "json"
 
 
-class PhenotypesRequest(Listing, GeneInput):
+class PhenotypesRequest(Listing, GeneSetInput):
     hide_known: bool = False
     significance: bool = False
     save: Name | None = Field(None, description="Store the set and its ranking in the graph under this name.")
@@ -79,14 +99,14 @@ class GenesRequest(Listing, PatientInput, GeneInput):
     region: Name | None = None
 
 
-class ExplainRequest(Choices, PatientInput, GeneInput):
+class ExplainRequest(Choices, PatientInput, GeneSetInput):
     as_set: bool = False
     hide_known: bool = False
 
 
-class Fate(BaseModel):
+class IdStatus(BaseModel):
     given: str
-    status: Literal["used", "renamed", "ambiguous", "unknown", "not in this network"]
+    status: Status
     id: str | None
     name: str | None
     note: str
@@ -102,8 +122,9 @@ class Row(BaseModel, extra="allow"):
 
 class Ranking(BaseModel):
     rows: list[Row]
-    ids: list[Fate]
+    ids: list[IdStatus]
     notes: list[str]
+    reading: list[str] = Field(description="How the file and the region were read. These are among the notes too.")
     method: str
     network: str
     similarity: str | None

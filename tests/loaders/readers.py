@@ -6,18 +6,21 @@ from loaders.annotations import read_annotations
 from loaders.associations import read_associations
 from loaders.functions import read_functions
 from loaders.gene_index import GeneIndex
-from loaders.gene_sets import read_gene_sets
 from loaders.genes import read_genes
 from loaders.ids import term_id
+from loaders.inputs.cases import read_cases
+from loaders.inputs.entries import ReadingOptions
+from loaders.inputs.gene_sets import read_gene_sets
+from loaders.inputs.phenopackets import read_phenopacket
 from loaders.interactions import read_interactions
 from loaders.mappings import read_mappings
 from loaders.ontology import read_ontology
-from loaders.patients import read_cases, read_phenopacket
 from loaders.phenotype_index import PhenotypeIndex
 from loaders.phenotypes import read_phenotypes
 from loaders.positions import read_positions
 from loaders.similarity import read_similarity
 from loaders.source import Source
+from loaders.term_index import TermIndex
 
 GENE_TABLE = """\
 hgnc_id,symbol,status,prev_symbol,alias_symbol,entrez_id,ensembl_gene_id,uniprot_ids,omim_id
@@ -57,6 +60,24 @@ PHENOTYPES = PhenotypeIndex(
     {"id": [X, Y, Z], "name": ["Blue toe syndrome", "Blue ear 1", "Blue ear 2"], "mondo": [None] * 3}
 )
 
+
+def term_index(text):
+    return TermIndex(columns_of(read_ontology(source(text)).frame))
+
+
+TERMS = term_index("".join(f"[Term]\nid: HP:900000{number}\n" for number in (1, 2, 3)))
+
+
+def gene_sets(file, genes=GENES, **options):
+    return read_gene_sets(file, genes, ReadingOptions(**options))
+
+
+def cases(file):
+    parsed = read_cases(file, GENES, TERMS)
+    parsed.frame["terms"] = [[term.id for term in symptoms.present] for symptoms in parsed.frame["symptoms"]]
+    return parsed
+
+
 # Each kind's reader, and the columns that tests compare.
 READERS = {
     "genes": (read_genes, "id symbol"),
@@ -69,7 +90,7 @@ READERS = {
     "annotations": (lambda file: read_annotations(file, lambda _: term_id), "phenotype term frequency"),
     "functions": (lambda file: read_functions(file, GENES), "gene function"),
     "ontology": (read_ontology, "id name parents"),
-    "cases": (lambda file: read_cases(file, GENES), "case gene terms"),
+    "cases": (cases, "case gene terms"),
 }
 KINDS = [*READERS, "gene sets", "phenopacket"]
 
@@ -81,10 +102,10 @@ def parse(kind, content, name="file.txt", **options):
 def values(kind, content, name="file.txt", **options):
     """Sorted rows; or the weights of each gene set; or a patient's present and excluded terms."""
     if kind == "gene sets":
-        return [gene_set.weights for gene_set in read_gene_sets(source(content, name), GENES, **options)[0]]
+        return [gene_set.weights for gene_set in gene_sets(source(content, name), **options).sets]
     if kind == "phenopacket":
-        symptoms = read_phenopacket(source(content, name))
-        return [symptoms.present, symptoms.excluded]
+        symptoms = read_phenopacket(source(content, name), TERMS)
+        return [[term.id for term in terms] for terms in (symptoms.present, symptoms.excluded)]
     frame = parse(kind, content, name, **options).frame
     compared = frame[[column for column in READERS[kind][1].split() if column in frame]]
     return sorted(compared.itertuples(index=False, name=None), key=str)

@@ -41,6 +41,7 @@ SCORED = [(A, B, 0.9), (A, C, 0.45), (C, D, 0.75)]
 SIMILAR = [(X, Y, 0.5), (X, Z, 0.25), (Y, Z, 0.75)]
 LINKED = [(A, X, "unspecified", 1), (B, Y, "unspecified", 1), (C, Y, "unspecified", 1)]
 MARKED = [(A, X, "established", 1), (B, Y, "susceptibility", 1), (C, Z, "provisional", 1)]
+GRADED = [MARKED[0], (B, Y, "unsupported", 1), MARKED[2]]
 FUNCTIONS = [(A, "GO:9000001"), (B, "GO:9000001"), (C, "GO:9000002")]
 
 # fmt: off
@@ -51,7 +52,7 @@ sample("weights.tsv", "gene sets", WEIGHTED, "AAA1→1.5", "BBB2→2.25", "CCC3�
 sample("weights.csv", "gene sets", WEIGHTED, "gene,weight", "AAA1,1.5", "BBB2,2.25", "CCC3,0.5")
 sample("sets.csv", "gene sets", [{A: 1, B: 1}, {C: 1}], "set,entrez_id", "up,9001", "up,9002", "down,9003")
 sample("sets.gmt", "gene sets", [{A: 1, B: 1}, {C: 1, D: 1}], "up→raised→AAA1→BBB2", "down→lowered→CCC3→DDD4")
-sample("limma.tsv", "gene sets", [{A: 5.5, B: 4.25}],
+sample("limma.tsv", "gene sets", [{A: 5.5, B: 4.25, D: 4.25}],
        "Gene.symbol→logFC→t→P.Value→adj.P.Val",
        "AAA1→1.5→5.5→0.0001→0.001", "BBB2///DDD4→-0.75→-4.25→0.002→0.01", "CCC3→0.1→0.5→0.04→0.6")
 sample("deseq2.csv", "gene sets", [{A: 5.5, B: 4.25}],
@@ -98,10 +99,20 @@ sample("hprd_mappings.txt", "mappings", [(A, "HPRD:09011")], "09011→AAA1→NM_
 sample("mondo.sssom.tsv", "mappings", [(X, "MONDO:9000001"), ("ORPHA:90", "MONDO:9000001")],
        "subject_id→predicate_id→object_id", "MONDO:9000001→skos:exactMatch→OMIM:900201",
        "MONDO:9000001→skos:exactMatch→Orphanet:90", "MONDO:9000002→skos:broadMatch→OMIM:900202")
+sample("mondo.obo", "mappings", [(X, "MONDO:9000001"), ("ORPHA:90", "MONDO:9000001")],
+       "format-version: 1.2", "", "[Term]", "id: MONDO:9000001", 'xref: OMIM:900201 {source="MONDO:equivalentTo"}',
+       'xref: Orphanet:90 {source="OMIM:900201", source="MONDO:equivalentTo"}',
+       'xref: OMIM:900202 {source="MONDO:relatedTo"}', 'xref: DOID:1 {source="MONDO:equivalentTo"}')
 
 sample("positions.csv", "positions", PLACED,
        "symbol,chromosome,start,end", "AAA1,1,15001,25000", "BBB2,X,1200300,1200900", "CCC3,17,501,900",
        "DDD4,HG1_PATCH,1,9")
+sample("gencode.gtf", "positions", PLACED[:2], "##provider: GENCODE",
+       'chr1→HAVANA→gene→15001→25000→.→+→.→gene_id "ENSG00000900001.3"; gene_name "AAA1";',
+       'chr1→HAVANA→exon→15001→15100→.→+→.→gene_id "ENSG00000900001.3"; gene_name "AAA1";',
+       'chr1→HAVANA→gene→5→9→.→+→.→gene_id "ENSG00000999999.1"; gene_name "OLDA";',
+       'chrX→HAVANA→gene→1200300→1200900→.→-→.→gene_id "ENSG00000999998.1"; gene_name "BBB2";')
+sample("genes.gff3", "positions", PLACED[:1], "##gff-version 3", "1→Lab→gene→15001→25000→.→+→.→ID=g1;Name=AAA1")
 sample("genes.bed", "positions", PLACED, "chr1→15000→25000→AAA1", "chrX→1200299→1200900→BBB2", "chr17→500→900→CCC3")
 
 sample("edges.csv", "interactions", SCORED,
@@ -161,10 +172,26 @@ sample("hpo_genes_2024.txt", "associations", LINKED[:1],
        "hpo_id→hpo_name→ncbi_gene_id→gene_symbol→disease_id", f"{T1}→Blue toe→9001→AAA1→{X}")
 sample("hpo_genes_2025.txt", "associations", LINKED[:1],
        "ncbi_gene_id→gene_symbol→hpo_id→hpo_name→frequency→disease_id", f"9001→AAA1→{T1}→Blue toe→-→{X}")
-sample("gencc.tsv", "associations", [MARKED[0], MARKED[2]],
+sample("gencc.tsv", "associations", GRADED,
        "uuid→gene_curie→gene_symbol→disease_curie→disease_original_curie→classification_title",
        f"u1→HGNC:1→AAA1→MONDO:9000001→{X}→Definitive", f"u2→HGNC:2→BBB2→MONDO:9000002→{Y}→Refuted Evidence",
        f"u3→HGNC:3→CCC3→MONDO:9000003→{Z}→Limited")
+sample("clingen.txt", "associations", [(A, "MONDO:9000001", "established", 1), (B, "MONDO:9000002", "unsupported", 1)],
+       '"CLINGEN GENE DISEASE VALIDITY CURATIONS","","","",""', '"FILE CREATED: 2020-01-15","","","",""',
+       '"++++++","++++++","++++++","++++++","++++++"',
+       '"GENE SYMBOL","GENE ID (HGNC)","DISEASE LABEL","DISEASE ID (MONDO)","CLASSIFICATION"',
+       '"++++++","++++++","++++++","++++++","++++++"', '"AAA1","HGNC:1","Blue toe","MONDO:9000001","Strong"',
+       '"BBB2","HGNC:2","Blue ear","MONDO:9000002","Disputed"')
+sample("g2p.txt", "associations", GRADED,
+       "g2p id,gene symbol,gene mim,hgnc id,disease name,disease mim,disease MONDO,allelic requirement,confidence",
+       "G2P1,AAA1,900101,1,Toe,900201,,biallelic,definitive", "G2P2,BBB2,900102,2,Ear,900202,,biallelic,refuted",
+       "G2P3,CCC3,900103,3,Ear,900203,,biallelic,limited", "G2P4,DDD4,900104,4,Nose,,,biallelic,strong")
+sample("panelapp.tsv", "associations", [(A, "OMIM:600201", "established", 1), (B, "OMIM:600202", "unsupported", 1)],
+       "Entity type→Gene Symbol→Level4→Phenotypes→Omim→GEL_Status→HGNC",
+       "gene→AAA1→Toes→Blue toe, OMIM:600201→900101→3→HGNC:1", "gene→BBB2→Toes→Blue ear 1, 600202→900102→1→HGNC:2",
+       "gene→CCC3→Toes→Toes of any colour→900103→3→HGNC:3")
+sample("graded.tsv", "associations", GRADED,
+       "symbol→mim→confidence", "AAA1→900201→Green", "BBB2→900202→Red", "CCC3→900203→Amber")
 sample("en_product6.xml", "associations", [(A, "ORPHA:90", "established", 1)],
        '<?xml version="1.0" encoding="UTF-8"?>', '<JDBOR date="2020-01-15 07:00:00"><Disorder>',
        "<OrphaCode>90</OrphaCode><Name>Blue toe</Name><DisorderGeneAssociation><Gene><Symbol>AAA1</Symbol></Gene>",

@@ -13,12 +13,11 @@ import pytest
 
 from loaders import source as source_module
 from loaders.associations import read_associations
-from loaders.gene_sets import read_gene_sets
 from loaders.interactions import read_interactions
 from loaders.report import InputError
 from loaders.source import Source
 from loaders.table import Table
-from tests.loaders.readers import GENES, KINDS, PHENOTYPES, A, B, C, X, gene_index, parse, source, values
+from tests.loaders.readers import GENES, KINDS, PHENOTYPES, A, B, C, X, gene_index, gene_sets, parse, source, values
 from tests.loaders.samples import SAMPLES
 
 
@@ -96,16 +95,16 @@ def test_a_block_may_end_within_a_character(monkeypatch):
 
 
 def test_the_first_sheet_of_data_is_read_and_named():
-    (found,), notes = read_gene_sets(source(xlsx(Readme="Made today", empty="", up="AAA1", down="BBB2")), GENES)
-    assert found.weights == {A: 1}
-    assert notes == ["of the workbook's 4 sheets, only 'up' is read"]
+    found = gene_sets(source(xlsx(Readme="Made today", empty="", up="AAA1", down="BBB2")))
+    assert found.sets[0].weights == {A: 1}
+    assert found.notes == ["of the workbook's 4 sheets, only 'up' is read"]
 
 
 def test_a_pipe_is_read_whole():
     reading, writing = os.pipe()
     os.write(writing, b"AAA1\nBBB2\n")
     os.close(writing)
-    sets, _ = read_gene_sets(Source(Path(f"/dev/fd/{reading}")), GENES)
+    sets = gene_sets(Source(Path(f"/dev/fd/{reading}"))).sets
     os.close(reading)
     assert sets[0].weights == {A: 1, B: 1}
 
@@ -150,14 +149,22 @@ def test_opening_a_download_finds_that_it_has_no_rows():
 
 
 # Any table with a column of genes may serve as a gene set.
-ALSO_GENE_SETS = ["genes.csv", "positions.csv", "associations.csv", "functions.csv"]
+ALSO_GENE_SETS = [
+    "genes.csv",
+    "positions.csv",
+    "associations.csv",
+    "functions.csv",
+    "genes.bed",
+    "inter_gene.txt",
+    "cases.csv",
+]
 
 
 @pytest.mark.parametrize(
     "name",
     [
         *ALSO_GENE_SETS,
-        *["edges.csv", "edges.tsv", "network.sif", "genes.bed", "inter_gene.txt", "cases.csv"],
+        *["edges.csv", "edges.tsv", "network.sif"],
         *["similarity.csv", "similarity.tsv", "mimminer.txt", "morbidmap.txt", "annotations.csv", "goa.gaf"],
         *["en_product6.xml", "hp.obo", "patient.json"],
     ],

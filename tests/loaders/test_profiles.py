@@ -31,6 +31,13 @@ EXPRESSION = {A: [1.5, 20], B: [3, 0]}
             {A: [0.2, 1, -1.5, 300]},
         ),
         (
+            "gene\tgene_id\toe_lof_upper\tpLI\tmis_z\texp_mis\n"
+            "OLDA\tENSG00000999999\t0.6\t0\t9\t900\nRENAMED\tENSG00000900001\t0.1\t1\t2\t300\n"
+            "ONCE\tENSG00000999998\t0.8\t0\t1\t20\n",
+            "constraint",
+            {A: [0.1, 1, 2, 300], B: [0.8, 0, 1, 20]},
+        ),
+        (
             "AAA1\t9001\tAaa1\tMGI:1\tMP:0001\nAAA1\t9001\tAaa2\tMGI:2\tMP:0002\nBBB2\t9002\tBbb2\tMGI:3\t\n",
             "mouse",
             {A: [1, 1], B: [0, 0]},

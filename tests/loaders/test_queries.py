@@ -4,13 +4,30 @@ import json
 
 import pytest
 
-from loaders import gene_lists, gene_sets
-from loaders.gene_sets import read_gene_sets
-from loaders.patients import split_terms
+from loaders.cells import date_in, exact_date
+from loaders.inputs import entries
+from loaders.inputs import gene_sets as gene_sets_module
+from loaders.inputs.typed_terms import read_typed_terms
 from loaders.positions import parse_region
 from loaders.report import InputError
 from loaders.term_index import TermIndex
-from tests.loaders.readers import GENES, PHENOTYPES, A, B, C, D, X, Y, Z, columns_of, parse, source, values
+from tests.loaders.readers import (
+    GENES,
+    PHENOTYPES,
+    A,
+    B,
+    C,
+    D,
+    X,
+    Y,
+    Z,
+    columns_of,
+    gene_sets,
+    parse,
+    source,
+    term_index,
+    values,
+)
 from tests.loaders.samples import SAMPLES, T1, T2, T3
 
 
@@ -49,7 +66,7 @@ def test_an_ambiguous_gene_names_its_choices(given, choices):
         ("AAA1 blue protein\nBBB2 red protein", {A: 1, B: 1}, []),
         ("1. AAA1\n2. BBB2\n3. CCC3", {A: 1, B: 1, C: 1}, []),
         ("AAA1\tfirst gene\nBBB2\tsecond gene", {A: 1, B: 1}, []),
-        ('"","x"\n"1","AAA1"\n"2","BBB2"', {A: 1, B: 1}, ["x"]),
+        ('"","x"\n"1","AAA1"\n"2","BBB2"', {A: 1, B: 1}, []),
         ("0,9001\n1,9002\n2,9003", {A: 1, B: 1, C: 1}, []),
         ("AAA1\t9001\nBBB2\t9002", {A: 1, B: 1}, []),
         ("['AAA1', 'BBB2']", {A: 1, B: 1}, []),
@@ -60,14 +77,15 @@ def test_an_ambiguous_gene_names_its_choices(given, choices):
         ("gene\tlogFC\tFDR\nAAA1\t−2\t<0.001\nBBB2\t1\t0.2", {A: 2}, []),
         ('"logFC" "adj.P.Val"\n"AAA1" 2 0.01\n"BBB2" -3 0.01', {A: 2, B: 3}, []),
         ("NOSUCH1", {}, ["NOSUCH1"]),
+        ("AAA1\t2\nBBB2\nCCC3\n", {A: 1, B: 1, C: 1}, ["2"]),
         ("Gene\tlogFC\nAAA1\t2.5\nBBB2\t-1", {A: 2.5, B: 1}, []),
         ("AAA1\t1.5\nBBB2\tabout 2\nCCC3\t0.5", {A: 1.5, C: 0.5}, []),
     ],
 )
 def test_gene_list(text, weights, unknown):
-    (found,), _ = read_gene_sets(source(text), GENES)
-    assert found.weights == weights
-    assert [fate.given for fate in found.fates if not fate.usable] == unknown
+    found = gene_sets(source(text))
+    assert [one.weights for one in found.sets] == [weights]
+    assert [one.given for one in found.resolutions if one.status in ("unknown", "ambiguous")] == unknown
 
 
 @pytest.mark.parametrize("header", ["", "gene\tweight\n"])
@@ -76,15 +94,15 @@ def test_gene_list(text, weights, unknown):
     [
         ("NaN", {}, "no number"),
         ("#DIV/0!", {}, "no number"),
-        ("inf", {}, "no number"),
+        ("inf", {A: 0.5}, "infinite"),
         ("0", {}, "is 0"),
-        ("-2", {A: 2}, "negative"),
+        ("-2", {A: 2}, "the size of"),
     ],
 )
 def test_an_odd_weight_follows_a_stated_rule(header, weight, expected, note):
-    (found,), notes = read_gene_sets(source(f"{header}AAA1\t{weight}\nBBB2\t0.5\n"), GENES)
-    assert found.weights == {**expected, B: 0.5}
-    assert note in " ".join(notes)
+    found = gene_sets(source(f"{header}AAA1\t{weight}\nBBB2\t0.5\n"))
+    assert found.sets[0].weights == {**expected, B: 0.5}
+    assert note in " ".join([found.reading, *found.notes])
 
 
 @pytest.mark.parametrize(
@@ -93,13 +111,10 @@ def test_an_odd_weight_follows_a_stated_rule(header, weight, expected, note):
         ("gene\tweight\nAAA1\t1,234\n", "line 2: the comma"),
         ("9001\t2\n9002\t1\n", "weights or Entrez ids"),
         ("999\n9,001\n", "line 2: '9,001' may be one Entrez id or two"),
-        ("AAA1\t2\nBBB2\nCCC3\n", "weights or Entrez ids"),
         (",logFC,FDR\n1,2.5,0.01\n2,1.5,0.01\n", "only numbered"),
-        ("gene_id,symbol\n1,AAA1\n2,BBB2\n", "line 2: Entrez id 1 is FIRST, not AAA1"),
         ("##fileformat=VCFv4.2\n#CHROM\tPOS\tID\n1\t9001\t.\n2\t9002\t.\n", "VCF"),
         ("gene,weight\n,1.5\n", "no gene is named"),
         ("gene,logFC,FDR\nAAA1,2.5,0.9\n", "not significant"),
-        ("gene,hpo_terms\nAAA1,HP:9000001\n", "table of patients"),
         ("".join(f"rs{number}\n" for number in range(200)), "hardly any"),
     ],
 )
@@ -109,15 +124,8 @@ def test_a_doubtful_gene_list_is_refused(text, reason):
 
 
 def test_sets_with_nearly_the_same_name_are_pointed_out():
-    sets, notes = read_gene_sets(source("set,gene\nup,AAA1\nUp.,BBB2\n"), GENES)
-    assert len(sets) == 2 and "kept apart, such as 'up'" in notes[0]
-
-
-def test_a_plain_tables_p_values_count_only_with_a_cutoff():
-    text = "gene,p_value\nAAA1,0.001\nBBB2,0.9\n"
-    (found,), notes = read_gene_sets(source(text), GENES)
-    assert found.weights == {A: 1, B: 1} and "--cutoff" in notes[0]
-    assert values("gene sets", text, cutoff=0.05) == [{A: 1}]
+    found = gene_sets(source("set,gene\nup,AAA1\nUp.,BBB2\n"))
+    assert len(found.sets) == 2 and "kept apart, such as 'up'" in found.notes[0]
 
 
 @pytest.mark.parametrize(
@@ -130,17 +138,17 @@ def test_a_plain_tables_p_values_count_only_with_a_cutoff():
     ],
 )
 def test_too_many_genes_or_sets_are_refused(monkeypatch, text, limit):
-    monkeypatch.setattr(gene_lists, "MAX_GENES_PER_QUERY", 2)
-    monkeypatch.setattr(gene_sets, "MAX_SETS", 1)
+    monkeypatch.setattr(entries, "MAX_GENES_PER_QUERY", 2)
+    monkeypatch.setattr(gene_sets_module, "MAX_SETS", 1)
     with pytest.raises(InputError, match=f"limit of {limit}"):
         values("gene sets", text)
 
 
 def test_a_trait_and_a_cutoff_choose_genes():
     text = SAMPLES["gwas.tsv"].text
-    assert values("gene sets", text, traits=["toe length"], cutoff=1e-5) == [{A: 1, B: 1, C: 1, D: 1}]
+    assert values("gene sets", text, trait=("toe length",), cutoff=1e-5) == [{A: 1, B: 1, C: 1, D: 1}]
     with pytest.raises(InputError, match="did you mean 'Toe length'"):
-        values("gene sets", text, traits=["toe"])
+        values("gene sets", text, trait=("toe",))
 
 
 @pytest.mark.parametrize("given", ["900201", "OMIM:900201", "MIM 900201", "#900201", "blue toe"])
@@ -174,8 +182,40 @@ def test_term(given, status, expected, note):
     assert note in found.note
 
 
-def test_typed_terms():
-    assert split_terms(f"{T1} {T2} (Blue toe); Blue ear") == [T1, T2, "Blue ear"]
+NAMED_TERMS = term_index(
+    "".join(
+        f"[Term]\nid: HP:900000{number}\nname: {name}\n"
+        for number, name in enumerate(["Blue toe", "Blue toe, severe", "Severe", "Absent ear", "Ear"], start=1)
+    )
+)
+
+
+@pytest.mark.parametrize(
+    ("text", "present", "excluded"),
+    [
+        ("Blue toe, severe", [2], []),
+        ("Ear, blue toe, severe, Severe", [5, 2, 3], []),
+        ("HP:9000002 (Blue toe, severe)", [2], []),
+        ("[HP:9000002] Blue toe, severe; Ear", [2, 5], []),
+        ("Blue toe, severe (HP:9000002), Ear (HP:9000005)", [2, 5], []),
+        ("HP:9000001 HP:9000005 (Ear); Severe", [1, 5, 3], []),
+        ("Blue toe (HP:9000001); NO Ear (HP:9000005)", [1], [5]),
+        ("Blue toe (HP:9000001) NO Ear (HP:9000005)", [1], [5]),
+        ("HP:9000001 NOT HP:9000005", [1], [5]),
+        ("HP:9000005 Ear (excluded), no blue toe, severe", [], [5, 2]),
+        ("Absent ear, absent ears (HP:9000004), ear: absent", [4, 4], [5]),
+        ("HP:9000001 Ear", [None], []),
+    ],
+)
+def test_typed_terms(text, present, excluded):
+    symptoms = read_typed_terms(text, NAMED_TERMS)
+    numbers = [[term.id and int(term.id[-1]) for term in terms] for terms in (symptoms.present, symptoms.excluded)]
+    assert numbers == [present, excluded]
+
+
+def test_a_phenopacket_may_be_yaml():
+    text = f"id: p1\nphenotypicFeatures:\n- type:\n    id: {T1}\n- type: {{id: '{T2}'}}\n  excluded: true\n"
+    assert values("phenopacket", text) == [[T1], [T2]]
 
 
 @pytest.mark.parametrize(
@@ -185,6 +225,10 @@ def test_typed_terms():
         ([{"type": {"id": T1}, "excluded": True}], "only excluded"),
         ([{"type": {"id": T1}, "negated": True}], "only excluded"),
         ([{"type": {"id": T1}}, {"type": {"id": T1}, "excluded": True}], "only excluded"),
+        ([{"type": {"id": T1}, "absent": True}], "only excluded"),
+        ([{"type": {"id": T1}, "observed": "no"}], "only excluded"),
+        ([{"type": {"id": T1}, "ruledOut": True}], "not understood"),
+        ([{"type": {"id": T1}, "status": "absent"}], "not understood"),
         ([{"type": None}], "feature 1 has no type.id"),
     ],
 )
@@ -193,6 +237,29 @@ def test_a_phenopacket_needs_a_present_feature(features, reason):
         values("phenopacket", json.dumps({"phenotypicFeatures": features}))
 
 
-@pytest.mark.parametrize("text", ["chr17:41M-44M", "17:41,000,000-44,000,000", "17:41-44Mb"])
+@pytest.mark.parametrize("text", ["chr17:41M-44M", "17:41,000,000-44,000,000", "17:41Mb-44Mb"])
 def test_region(text):
     assert parse_region(text) == ("17", 41e6, 44e6)
+
+
+def test_a_number_without_a_unit_is_in_bases():
+    assert str(parse_region("chr1:1-5M")) == "chr1:1-5,000,000"
+    with pytest.raises(InputError, match="did you mean chr17:41M-44M"):
+        parse_region("17:41-44Mb")
+
+
+@pytest.mark.parametrize(
+    ("text", "date"),
+    [
+        *((text, "2024-03-06") for text in ("2024-3-6", "2024/03/06", "6.3.2024", "20240306")),
+        ("31.12.2024", "2024-12-31"),
+        ("2024-03", "2024-03-01"),
+        *((text, None) for text in ("2024-13-01", "2024-02-31")),
+    ],
+)
+def test_a_date_is_the_one_meant_or_none(text, date):
+    assert exact_date(text) == date_in(f"lab-{text}.tsv") == date
+
+
+def test_a_date_whose_order_is_in_doubt_is_none():
+    assert exact_date("03/06/2024") is None

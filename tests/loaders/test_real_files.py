@@ -6,13 +6,12 @@ import pytest
 
 from loaders.associations import read_associations
 from loaders.gene_index import GeneIndex
-from loaders.gene_sets import read_gene_sets
 from loaders.interactions import read_interactions
 from loaders.mappings import read_mappings
 from loaders.phenotype_index import PhenotypeIndex
 from loaders.phenotypes import read_phenotypes
 from loaders.source import Source
-from tests.loaders.readers import PHENOTYPES, columns_of, gene_index, parse
+from tests.loaders.readers import PHENOTYPES, columns_of, gene_index, gene_sets, parse
 
 DATA = Path(__file__).resolve().parents[3] / "shared" / "data"
 pytestmark = pytest.mark.skipif(not DATA.is_dir(), reason="no ../shared/data")
@@ -37,7 +36,7 @@ def test_symbols(hgnc):
     ],
 )
 def test_gene_sets(hgnc, name, size):
-    (found,), _ = read_gene_sets(Source(DATA / "genesets" / name), hgnc)
+    (found,) = gene_sets(Source(DATA / "genesets" / name), hgnc).sets
     assert len(found.weights) == size
 
 

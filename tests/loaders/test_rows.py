@@ -60,7 +60,7 @@ def test_string_cutoff_and_channels(options, expected):
         ("similarity.csv", "900201,900204,7", "a similarity above 1"),
         ("phenotypes.csv", "9.01E+05,Rounded", "no OMIM or ORPHA id"),
         ("annotations.csv", f"{Y},HP:9000002,Excluded", "an unreadable frequency"),
-        ("cases.csv", "Total,27006,", "no terms, or over 2,000"),
+        ("cases.csv", "Total,27006,", "no terms"),
     ],
 )
 def test_a_row_is_counted_under_its_reason(name, row, reason):
@@ -102,7 +102,7 @@ def test_numbers_that_mean_something_else_are_refused(kind, text, reason):
     [
         ("biogrid.tab3.txt", "Experimental System Type", "system"),
         ("genemap2.txt", "Phenotypes", "entries"),
-        ("gencc.tsv", "classification_title", "classification"),
+        ("gencc.tsv", "classification_title", "grade"),
         ("mim2gene_medgen.txt", "type", "type"),
     ],
 )
@@ -202,3 +202,12 @@ def test_a_name_comes_back_unchanged(name):
 def test_an_ontology_that_was_cut_short_is_refused():
     with pytest.raises(InputError, match="line 1: the parent HP:9000009"):
         values("ontology", f"[Term]\nid: {T1}\nis_a: HP:9000009\n")
+
+
+@pytest.mark.parametrize(
+    ("frequencies", "pooled"),
+    [(["0/23", "1/1"], [0.042]), (["1/4", "2/4", "HP:0040280"], [0.688]), (["0/4", "0/2"], []), (["3/4", ""], [0.75])],
+)
+def test_counts_of_several_publications_are_pooled(frequencies, pooled):
+    text = f"disease_id,hpo_id,frequency\n{Y},{T1},1\n" + "".join(f"{X},{T1},{given}\n" for given in frequencies)
+    assert [frequency for disease, _, frequency in values("annotations", text) if disease == X] == pooled

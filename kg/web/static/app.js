@@ -53,13 +53,21 @@ async function currentQuery() {
   const chosen = (excluded) => [...terms].filter(([, term]) => term.excluded === excluded).map(([id]) => id);
   // The default method depends on the network and the release, so the server chooses it.
   const choices = { method: fields.method.selectedIndex ? value("method") : undefined, network: value("network"), release: value("release") };
+  const values = (...names) => Object.fromEntries(names.map((name) => [name, value(name)]));
+  const reading = values("gene_column", "p_column", "cutoff");
   const subject = {
-    genes: async () => ({ genes: fields.genes.value, file: await upload(byId("file")), trait: value("trait"), hide_known: fields.hide_known.checked }),
+    genes: async () => ({
+      genes: fields.genes.value,
+      file: await upload(byId("file")),
+      ...reading,
+      ...values("trait", "weight_column", "set_column"),
+      hide_known: fields.hide_known.checked,
+    }),
     disease: () => ({ phenotype: value("phenotype")?.replace(/^.* \((\w+:\d+)\)$/, "$1") }),
     symptoms: async () => ({ terms: [...chosen(false), byId("term").value], excluded: chosen(true), phenopacket: await upload(byId("phenopacket")) }),
   };
   const about = { ...choices, ...(await subject[mode]()) };
-  const narrowing = mode === "genes" ? { significance: fields.significance.checked } : { genes: fields.genes.value, region: value("region") };
+  const narrowing = mode === "genes" ? { significance: fields.significance.checked } : { genes: fields.genes.value, ...reading, region: value("region") };
   const body = { ...about, ...narrowing, top: Number(fields.top.value) };
   return { mode, about, body, path: mode === "genes" ? "rank/phenotypes" : "rank/genes", link: currentLink() };
 }
@@ -95,6 +103,7 @@ function restore(fragment) {
 
 function showError(error) {
   status.textContent = "";
+  if (/--(\w+-column|cutoff|trait)/.test(error.message)) byId("table-options").open = true;
   Object.assign(byId("error"), { textContent: error.message, hidden: false });
 }
 
@@ -106,7 +115,8 @@ function showAnswer({ query, answer }) {
   status.textContent = `${answer.rows.length} rows by ${answer.method}, on network ${answer.network} and release ${answer.release}. Select a row to see why.`;
   byId("save").hidden = query.mode !== "genes" || !options.can_save;
   byId("share").hidden = Boolean(query.body.file || query.body.phenopacket);
-  showFates(answer.ids, answer.notes);
+  byId("reading").textContent = answer.reading.join(" ");
+  showFates(answer.ids, answer.notes.filter((note) => !answer.reading.includes(note)));
   showRanking(answer.rows, (row) => explain(
     `Why ${row.name}?`,
     query.mode === "genes"
@@ -131,7 +141,7 @@ const rank = latestOnly(
 form.onsubmit = (event) => { event.preventDefault(); rank(); };
 form.onchange = (event) => event.target.name === "mode" && showMode();
 fields.genes.oninput = () => (byId("file").value = "");
-byId("file").onchange = () => { byId("trait-field").hidden = false; fields.genes.value = ""; };
+byId("file").onchange = () => (fields.genes.value = "");
 byId("example").onclick = () => restore(EXAMPLES[mode]);
 byId("share").onclick = () => copy(location.href, status, "The link is copied.");
 byId("download").onclick = () => request(shown.path, { ...shown.body, format: "tsv" })

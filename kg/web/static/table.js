@@ -54,13 +54,13 @@ export function showRanking(rows, onSelect, sorted = "rank", direction = 1) {
 export function showFates(ids, notes) {
   const fates = byId("fates");
   const groups = Map.groupBy(ids, (fate) => fate.status);
-  const doubtful = ids.filter((fate) => fate.status !== "used");
+  const doubtful = ids.filter((fate) => !["used", "left out"].includes(fate.status));
   fates.querySelector("summary").textContent = `Your ids: ${[...groups].map(([status, all]) => `${all.length} ${status}`).join(", ")}`;
   fates.querySelector("ul").replaceChildren(
     ...notes.map((note) => element("li", {}, note)),
-    ...[...doubtful, ...(groups.get("used") ?? [])].slice(0, LISTED_FATES).map((fate) => element(
+    ...[...doubtful, ...(groups.get("used") ?? []), ...(groups.get("left out") ?? [])].slice(0, LISTED_FATES).map((fate) => element(
       "li",
-      { class: ["used", "renamed"].includes(fate.status) ? "" : "trouble" },
+      { class: ["used", "renamed", "left out"].includes(fate.status) ? "" : "trouble" },
       `${fate.given}: ${fate.status}${fate.id ? ` → ${fate.name} (${fate.id})` : ""}${fate.note ? `; ${fate.note}` : ""}`,
     )),
   );

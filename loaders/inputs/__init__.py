@@ -1,0 +1,1 @@
+"""What users query with: gene lists, result tables, typed terms and phenopackets."""
