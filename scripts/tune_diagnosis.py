@@ -10,7 +10,6 @@ import sys
 from pathlib import Path
 
 import numpy as np
-from loaders.patients import read_cases
 from scipy.optimize import minimize
 
 import kg
@@ -18,17 +17,18 @@ from analytics.arrays import softmax
 from analytics.learning.diagnosis import Diagnosis
 from kg.api.queries import term_rows
 from kg.store import matrices
+from loaders.inputs.cases import read_cases
 from loaders.source import Source
 
 with kg.connect() as graph:
     snapshot = graph.snapshot()
     knowledge = matrices.knowledge(snapshot, snapshot.catalog.select(), wide=True)
-    cases = read_cases(Source(Path(sys.argv[1])), snapshot.genes).frame
+    cases = read_cases(Source(Path(sys.argv[1])), snapshot.genes, snapshot.terms).frame
     row_of = {knowledge.genes[gene]: row for row, gene in enumerate(knowledge.disease_genes)}
     cases = cases[[gene in row_of and int(gene[-1]) % 2 == 0 for gene in cases["gene"]]]
     annotations = knowledge.evidence.annotations
     diagnosis = Diagnosis(knowledge, annotations)
-    groups = diagnosis.features(annotations.queries(term_rows(snapshot, cases["terms"])[0]))
+    groups = diagnosis.features(annotations.queries(term_rows(snapshot, [one.present for one in cases["symptoms"]])))
 
 of_diseases, of_genes = ([values.astype(np.float32, order="C") for values in group.values()] for group in groups)
 links = diagnosis.genes_of_diseases.astype(np.float32)

@@ -112,7 +112,8 @@ class LoadRelease(Job):
         pairs = [(1 + k % GENES, disease(count + k // GENES)) for k in range(count)]
         self.new = [count], count
         (self.folder / "old.tsv").write_text(table(("entrez_id", "disease_id"), *pairs))
-        return "load", "associations", self.folder / "old.tsv", "--release", self.name, "--replace"
+        options = "--source", "table", "--replace"
+        return "load", "associations", self.folder / "old.tsv", "--release", self.name, *options
 
     def progress(self):
         return self._open_writes()

@@ -78,7 +78,7 @@ def test_loading_and_deleting_leaves_the_graph_as_it_was(fresh, write):
     assert fresh.rank_genes("Disease B1")["name"][0] == "FAMB1"
 
 
-@pytest.mark.parametrize("order", itertools.permutations(["2025", "2026"]))
+@pytest.mark.parametrize("order", list(itertools.permutations(["2025", "2026"])))
 def test_of_two_releases_either_may_go_first(fresh, write, order):
     before = contents(fresh)
     fresh.load_annotations(write("kept.hpoa", annotations(f"Name of {order[1]}")), order[1], date=f"{order[1]}-01-01")

@@ -62,7 +62,7 @@ def publishers():
             *pairs,
             *((f"NCBIGene:{n}", "", "MENDELIAN", f"OMIM:{610000 + n}") for n in (110, 210, 310)),
         ),
-        "mondo.obo": 'format-version: 1.2\n[Term]\nid: MONDO:9000001\nxref: OMIM:600101 {source="MONDO:equivalentTo"}\n',
+        "mondo.obo": '[Term]\nid: MONDO:9000001\nxref: OMIM:600101 {source="MONDO:equivalentTo"}\n',
         "go-basic.obo": "format-version: 1.2\n[Term]\nid: GO:9000001\nname: growth\n",
         "HUMAN-uniprot.gaf.gz": world.table(
             *(

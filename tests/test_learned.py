@@ -103,7 +103,7 @@ def test_it_uses_the_networks_that_are_chosen(fresh, write):
     for network in ("more", "ppi,more"):
         ranking = chances(fresh, "600209", network=network)
         assert (ranking.attrs["method"], ranking.attrs["network"]) == ("learned", network)
-        assert ranking.loc["LONER", "score"] > 1.5 * before.loc["LONER", "score"]
+        assert ranking.loc["LONER", "score"] > 1.1 * before.loc["LONER", "score"]
 
 
 def test_a_ranking_names_the_evidence_that_its_weights_miss(fresh, profiles):

@@ -59,7 +59,7 @@ def has_rows(lines: list[Line], genes: GeneIndex) -> bool:
     rows = list(islice((line for line in lines if not is_remark(line)), 2))
     if len(rows) != 1:
         return bool(rows)
-    words = re.findall(r'[^\s,;|"]+', rows[0].text)[:LEADING_ROWS]
+    words = re.findall(r'[^\s,;|/"]+', rows[0].text)[:LEADING_ROWS]
     headings = [word for word in words if headers.is_header_word(word) or headers.meaning_of(word)]
     return not headings or any(genes.resolve(word).usable for word in words if word.isupper() or word not in headings)
 
