@@ -61,13 +61,14 @@ def ratio(top: Any, bottom: Any) -> Array:
 
 
 def softmax(logits: Array) -> Array:
-    """Of each column."""
-    chances = np.exp(logits - logits.max(axis=0))
-    chances /= chances.sum(axis=0, dtype=float).astype(chances.dtype)
-    return np.asarray(chances)
+    """The probabilities that each column of logits stands for."""
+    probabilities = np.exp(logits - logits.max(axis=0))
+    probabilities /= probabilities.sum(axis=0, dtype=float).astype(probabilities.dtype)
+    return np.asarray(probabilities)
 
 
 def column_dots(first: Array, second: Array) -> Array:
+    """The dot product of each pair of columns."""
     return np.asarray(np.einsum("ij,ij->j", first, second))
 
 
@@ -78,11 +79,13 @@ def spreads(sums: Array, squares: Array, count: int | Array) -> Array:
 
 
 def scaled(matrix: Sparse, rows: Array | None = None, columns: Array | None = None) -> Sparse:
+    """With each row, and each column, multiplied by its own number."""
     values = matrix.data if rows is None else matrix.data * np.repeat(rows, np.diff(matrix.indptr))
     return with_values(matrix, values if columns is None else values * columns[matrix.indices])
 
 
 def with_values(matrix: Sparse, values: Array) -> Sparse:
+    """The same cells with other values."""
     # SciPy sorts indices in place when it needs to, which would scramble another matrix that shares them.
     return sp.csr_array((values, matrix.indices, matrix.indptr), shape=matrix.shape, copy=not matrix.has_sorted_indices)
 
@@ -183,3 +186,18 @@ def digest(*parts: Any) -> str:
             state.update(repr((piece.dtype, piece.shape) if is_array else piece).encode())
             state.update(np.ascontiguousarray(piece).tobytes() if is_array else b"")
     return state.hexdigest()[:32]
+
+
+def binary(matrix: Sparse) -> Sparse:
+    """With 1 in each cell that is stored."""
+    return with_values(matrix, np.ones(matrix.nnz))
+
+
+def unit_rows(matrix: Sparse) -> Sparse:
+    """With each row scaled to the length 1, so that products of rows are cosines."""
+    return scaled(matrix, ratio(1.0, np.sqrt(with_values(matrix, matrix.data**2).sum(axis=1))))
+
+
+def row_indices(matrix: Sparse, row: int) -> Array:
+    """The columns that one row has. Indexing the matrix would take fifty times as long."""
+    return matrix.indices[matrix.indptr[row] : matrix.indptr[row + 1]]

@@ -5,17 +5,18 @@ from dataclasses import dataclass
 import numpy as np
 import scipy.sparse as sp
 
-from analytics.arrays import Array, Sparse, in_blocks, largest_in_rows, ratio
-from analytics.knowledge import Arrays
-from analytics.methods.base import CoherentRanker
-from analytics.ranks import best_first
-from analytics.terms import binary
+from kg.analytics.arrays import Array, Sparse, binary, in_blocks, largest_in_rows, ratio
+from kg.analytics.memo import Arrays
+from kg.analytics.methods.base import CoherentRanker
+from kg.analytics.ranks import best_first
 
 TOP = 20
 
 
 @dataclass(frozen=True)
 class Subnetwork:
+    """The genes and phenotypes that link a query to its target."""
+
     genes: Array  # the disease genes most relevant to the query, best first
     relevance: Array
     phenotypes: Array  # the associated phenotypes closest to the target, best first
@@ -26,6 +27,7 @@ class Subnetwork:
 
     @property
     def fold_enrichment(self) -> float:
+        """How many times more links there are than expected."""
         return self.links / self.expected if self.expected else 0.0
 
 

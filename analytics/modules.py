@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from analytics.arrays import Array, Sparse, ratio
-from analytics.network import Network
-from analytics.ranks import best_first, false_discovery_rates
+from kg.analytics.arrays import Array, Sparse, ratio
+from kg.analytics.network import Network
+from kg.analytics.ranks import best_first, false_discovery_rates
 
 TELEPORT = 0.15
 PUSH_THRESHOLD = 1e-6
@@ -15,6 +15,8 @@ PUSH_THRESHOLD = 1e-6
 
 @dataclass(frozen=True)
 class Module:
+    """A subnetwork around a seed gene. Low conductance means that few edges leave it."""
+
     seed: int
     genes: Array
     conductance: float

@@ -7,13 +7,15 @@ from typing import Any
 import numpy as np
 import scipy.sparse as sp
 
-from analytics.arrays import Array, Sparse, column_dots, digest, ratio, scaled
+from kg.analytics.arrays import Array, Sparse, column_dots, digest, ratio, scaled
 
 MAX_STEPS = 10_000
 
 
 @dataclass(frozen=True)
 class Accuracy:
+    """How exactly a propagation is solved."""
+
     dtype: Any
     tolerance: float  # of the residual, relative to the right-hand side
 
@@ -33,14 +35,17 @@ class Network:
 
     @cached_property
     def strength(self) -> Array:
+        """The sum of each node's weights."""
         return np.asarray(self.matrix.sum(axis=1))
 
     @cached_property
     def degree(self) -> Array:
+        """The number of each node's edges."""
         return np.diff(self.matrix.indptr)
 
     @cached_property
     def digest(self) -> str:
+        """A hash of the edges."""
         return digest(self.matrix)
 
     @cached_property

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from analytics.arrays import Array, with_values
-from analytics.network import Network
+from kg.analytics.arrays import Array, with_values
+from kg.analytics.network import Network
 
 STEP_COST = 0.5  # a walk loses some of its weight at each step, whatever the edge
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from analytics.arrays import Array
+from kg.analytics.arrays import Array
 
 
 def comparable(scores: Array) -> Array:
@@ -22,17 +22,20 @@ def best_first(scores: Array, top: int = 0) -> Array:
     return np.argsort(-scores, kind="stable")
 
 
-def mean_rank(score: float, rivals: Array) -> float:
-    """The rank of `score` among `rivals`, which do not include it. Ties take their mean rank; NaN has none."""
+def mean_rank(score: float, negatives: Array) -> float:
+    """The rank of `score` among `negatives`, which do not include it. Ties take their mean rank; NaN has none."""
     if np.isnan(score):
         return np.inf
     margin = 1e-9 * abs(score)
-    above = np.count_nonzero(rivals > score + margin)
-    return float(1 + (above + np.count_nonzero(rivals >= score - margin)) / 2)
+    above = np.count_nonzero(negatives > score + margin)
+    return float(1 + (above + np.count_nonzero(negatives >= score - margin)) / 2)
 
 
 def false_discovery_rates(p_values: Array, tests: int | None = None) -> Array:
-    """Benjamini and Hochberg's adjustment. Of `tests` tests, those not given have a p-value of 1."""
+    """Benjamini and Hochberg's adjustment. Of `tests` tests, those not given have a p-value of 1.
+
+    SciPy has this too, but importing `scipy.stats` would add half to the time of a command.
+    """
     order = np.argsort(p_values)
     scaled = p_values[order] * (tests or len(p_values)) / np.arange(1, len(p_values) + 1)
     rates = np.empty(len(p_values))

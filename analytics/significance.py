@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from analytics.arrays import Array, in_blocks, once, ratio, spreads
-from analytics.knowledge import Arrays
-from analytics.methods import PhenotypeRanker
+from kg.analytics.arrays import Array, in_blocks, once, ratio, spreads
+from kg.analytics.memo import Arrays
+from kg.analytics.methods import PhenotypeRanker
 
 DRAWS = 192
 PROBES = 48
@@ -66,7 +66,7 @@ class Significance:
     @once
     def _moments(self) -> Arrays:
         method = self._method
-        inputs = (method.name, sorted(method.settings.items()), method.knowledge.digest, method.identity)
+        inputs = (method.name, sorted(method.settings.items()), method.knowledge.digest)
         return method.knowledge.remember("null", inputs, self._compute_moments)
 
     def _compute_moments(self) -> Arrays:

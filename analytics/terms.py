@@ -3,30 +3,29 @@
 import numpy as np
 import scipy.sparse as sp
 
-from analytics.arrays import (
+from kg.analytics.arrays import (
     Array,
     Sparse,
+    binary,
     digest,
     in_blocks,
     largest_in_rows,
     max_product,
     once,
     ratio,
-    scaled,
+    unit_rows,
     with_values,
 )
-from analytics.knowledge import Memo, Queries, forgetful
+from kg.analytics.memo import Memo, forgetful
+from kg.analytics.queries import PatientQuery, TermQuery
 
 NEIGHBOURS = 50
 COMMON_SHARE = 0.02
 UNSTATED_FREQUENCY = 0.6
 
 
-def binary(matrix: Sparse) -> Sparse:
-    return with_values(matrix, np.ones(matrix.nnz))
-
-
 def with_frequencies(terms: Sparse) -> Sparse:
+    """With a usual frequency where none is stated."""
     return with_values(terms, np.where(terms.data < 0, UNSTATED_FREQUENCY, terms.data))
 
 
@@ -36,10 +35,6 @@ def ancestors(parents: Sparse) -> Sparse:
     while (wider := binary(closure @ closure)).nnz > closure.nnz:
         closure = wider
     return closure
-
-
-def unit_rows(matrix: Sparse) -> Sparse:
-    return scaled(matrix, ratio(1.0, np.sqrt(with_values(matrix, matrix.data**2).sum(axis=1))))
 
 
 def nearest_neighbours(vectors: Sparse, count: int = NEIGHBOURS) -> Sparse:
@@ -69,6 +64,7 @@ class Annotations:
 
     @once
     def digest(self) -> str:
+        """A hash of the annotations and their ontology."""
         return digest(self.direct, self.closure)
 
     @once
@@ -86,6 +82,7 @@ class Annotations:
 
     @once
     def vectors(self) -> Sparse:
+        """m × terms: unit vectors of the information of each phenotype's terms."""
         return self._unit(self.closed, 0)
 
     def cosines(self, terms: Sparse) -> Array:
@@ -122,13 +119,15 @@ class Annotations:
             found.append(columns[best[np.argsort(-self.information[columns[best]], kind="stable")]].tolist())
         return found
 
-    def queries(self, present: Sparse, excluded: "Sparse | None" = None, of_patients: bool = True) -> Queries:
+    def new_diseases(self, terms: Sparse) -> TermQuery:
         """Queries from q × terms, each similar to its nearest phenotypes."""
-        nearest = in_blocks(lambda block: largest_in_rows(self.cosines(present[block]), NEIGHBOURS), present.shape[0])
-        return Queries(
-            sp.csr_array(sp.vstack(list(nearest)).T),
-            np.full(present.shape[0], -1),
-            sp.csr_array(present.T),
-            None if excluded is None else sp.csr_array(excluded.T),
-            of_patients,
-        )
+        return TermQuery(self._similarity(terms), sp.csr_array(terms.T))
+
+    def patients(self, present: Sparse, absent: "Sparse | None" = None) -> PatientQuery:
+        """The same for patients, who may have absent signs too."""
+        absent = sp.csr_array(present.shape) if absent is None else absent
+        return PatientQuery(self._similarity(present), sp.csr_array(present.T), sp.csr_array(absent.T))
+
+    def _similarity(self, terms: Sparse) -> Sparse:
+        nearest = in_blocks(lambda block: largest_in_rows(self.cosines(terms[block]), NEIGHBOURS), terms.shape[0])
+        return sp.csr_array(sp.vstack(list(nearest)).T)

@@ -9,11 +9,12 @@ from functools import partial
 
 import requests
 
-from analytics.methods import GeneRanker, PhenotypeRanker, methods_for
 from benchmarks.graphs import random_sets
 from benchmarks.measure import once, report, warm
-from cypher.library import library
-from kg.store import matrices
+from kg.analytics.knowledge import Knowledge
+from kg.analytics.methods import GeneRanker, PhenotypeRanker, methods_for
+from kg.assembly.knowledge import assembled
+from kg.cypher.library import library
 
 
 def command(graph, *words):
@@ -43,7 +44,9 @@ def run(graph):
         time(f"Python: rank phenotypes, {method}", partial(graph.rank_phenotypes, genes, method=method))
     for method in methods_for(GeneRanker):
         time(f"Python: rank genes, {method}", partial(graph.rank_genes, phenotype, method=method))
-    sets = random_sets(matrices.knowledge(graph.snapshot(), graph.snapshot().catalog.select()).genes, 1000)
+    sets = random_sets(
+        assembled(graph.store.snapshot(), graph.store.snapshot().catalog.select(), Knowledge).genes, 1000
+    )
     time("Python: rank phenotypes, 1,000 sets", partial(graph.rank_phenotypes, sets), once)
     time("Python: rank phenotypes, with significance", partial(graph.rank_phenotypes, genes, significance=True))
     time("Python: explain a gene", partial(graph.explain, phenotype, genes[:1]))

@@ -10,13 +10,14 @@ import pandas as pd
 import scipy.sparse as sp
 import yaml
 
-from analytics.arrays import in_blocks, indicator, max_product, ratio
-from analytics.methods import METHODS
-from analytics.network import BULK, EXACT
 from benchmarks.features import subjects
 from benchmarks.graphs import random_sets
 from benchmarks.measure import compare, once, warm
-from kg.store import matrices
+from kg.analytics.arrays import in_blocks, indicator, max_product, ratio
+from kg.analytics.knowledge import Knowledge
+from kg.analytics.methods import METHODS
+from kg.analytics.network import BULK, EXACT
+from kg.assembly.knowledge import assembled
 
 
 def error(found, exact):
@@ -160,12 +161,12 @@ def queries(graph, knowledge):
 
 
 def run(graph, name):
-    snapshot = graph.snapshot()
-    knowledge = matrices.knowledge(snapshot, snapshot.catalog.select(release="2007" if name == "papers" else None))
+    snapshot = graph.store.snapshot()
+    knowledge = assembled(snapshot, snapshot.catalog.select(release="2007" if name == "papers" else None), Knowledge)
     propagation(graph, knowledge)
     if name == "papers":
         guo_matrix(knowledge)
     if name != "large":  # the peers would take an hour there
-        knowledge = matrices.knowledge(snapshot, snapshot.catalog.select())
+        knowledge = assembled(snapshot, snapshot.catalog.select(), Knowledge)
         many_sets(graph, knowledge)
         queries(graph, knowledge)

@@ -8,14 +8,15 @@ import numpy as np
 import pandas as pd
 import scipy.sparse as sp
 
-from analytics.arrays import undirected
-from analytics.methods import METHODS
-from analytics.network import BULK
 from benchmarks.features import command, subjects
 from benchmarks.measure import compare, once, report, warm
 from kg import ogm
+from kg.analytics.arrays import undirected
+from kg.analytics.methods import METHODS
+from kg.analytics.network import BULK
 from kg.api.predict import rankings
-from kg.store import matrices
+from kg.assembly.knowledge import ready
+from kg.assembly.provenance import provenance_of
 from kg.store.cache import Cache
 from kg.store.networks import write_edges
 from kg.store.predictions import Run, write_rankings
@@ -51,13 +52,13 @@ def race(graph, work, ours, kind, end_label, rows):
 
 
 def writes(graph):
-    snapshot = graph.snapshot()
+    snapshot = graph.store.snapshot()
     selection = snapshot.catalog.select()
-    ranker = matrices.ready(snapshot, selection, METHODS["prince"], {}, BULK)
+    ranker = ready(snapshot, selection, METHODS["prince"], {}, BULK)
     genes, edges = ranker.knowledge.genes, sp.triu(ranker.knowledge.network.matrix, format="csr").tocoo()
     ends = {end: pd.Categorical.from_codes(codes, genes) for end, codes in (("a", edges.row), ("b", edges.col))}
     table = pd.DataFrame({**ends, "weight": edges.data})[:MOST_ROWS]
-    run = Run(ranker, selection, "benchmark", 100, keep=True, id="benchmark")
+    run = Run(provenance_of(snapshot, selection, ranker), selection, "benchmark", 100, keep=True, id="benchmark")
     batches, predictions = [], []
     for batch in rankings(snapshot, run, ranker, []):
         batches.append(batch)
@@ -82,7 +83,7 @@ class NoDisk(Cache):
 
 def export(graph):
     """Both know the genes already, and end with the same CSR matrix."""
-    snapshot = Snapshot(graph.database, NoDisk(graph.home / "none"), graph.snapshot().state)
+    snapshot = Snapshot(graph.database, NoDisk(graph.home / "none"), graph.store.snapshot().state)
     name, ids = snapshot.catalog.default_network("interactions").name, pd.Index(snapshot.nodes("Gene")["id"])
 
     def ours():

@@ -3,7 +3,7 @@
 from html import escape
 from pathlib import Path
 
-from cypher.library import library
+from kg.cypher.library import library
 
 FOLDER = Path(__file__).parent / "browser"
 # Browser makes queries clickable only in a guide of two slides or more.
@@ -25,6 +25,7 @@ ADVICE = (
 
 
 def browser_files() -> dict[str, str]:
+    """The guide and the style that Neo4j Browser is given, by file name."""
     slides = (
         SLIDE.format(heading=escape(heading), advice=ADVICE, queries="".join(map(_runnable, names)))
         for heading, names in SLIDES.items()

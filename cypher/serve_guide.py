@@ -7,7 +7,7 @@ import sys
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from cypher.guide import browser_files
+from kg.cypher.guide import browser_files
 
 
 def main(host: str, port: str, browser_origin: str) -> None:

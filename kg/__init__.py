@@ -6,6 +6,7 @@
 """
 
 import os
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from kg.errors import KgError, NoEvidenceError, ServerError
@@ -14,6 +15,10 @@ if TYPE_CHECKING:
     from kg.api.graph import Graph
 
 __all__ = ["KgError", "NoEvidenceError", "ServerError", "connect"]
+
+# Started in a clone, Python finds this folder before the installed package. The other three then lie beside it.
+if not Path(__file__).with_name("analytics").is_dir():
+    __path__.append(str(Path(__file__).parent.parent))
 
 
 def connect(
@@ -32,5 +37,7 @@ def connect(
     from kg.api.graph import Graph
     from kg.home import home_folder
     from kg.store.database import Address
+    from kg.store.store import Store
 
-    return Graph(home_folder(home), Address(uri, username, password, database) if uri else Address.from_environment())
+    remote = Address(uri, username, password, database) if uri else Address.from_environment()
+    return Graph(Store(home_folder(home), remote))

@@ -1,7 +1,6 @@
 """Download one file politely: say who asks, back off when told to, and go on from where a transfer broke."""
 
 import logging
-from importlib.metadata import version
 from pathlib import Path
 
 import requests
@@ -9,6 +8,7 @@ from requests.adapters import HTTPAdapter
 from urllib3 import Retry
 
 from kg.errors import KgError
+from kg.version import VERSION
 
 ATTEMPTS = 4
 LONGEST_WAIT_SECONDS = 300
@@ -30,7 +30,7 @@ def download(url: str, conditions: dict[str, str], target: Path) -> dict[str, st
     target.unlink(missing_ok=True)
     validators = {"etag": "", "modified": ""}
     with requests.Session() as session:
-        session.headers.update({"User-Agent": f"genekg/{version('genekg')}", "Accept-Encoding": "identity"})
+        session.headers.update({"User-Agent": f"genekg/{VERSION}", "Accept-Encoding": "identity"})
         for scheme in ("http://", "https://"):
             session.mount(scheme, HTTPAdapter(max_retries=RETRY))
         for _ in range(ATTEMPTS):

@@ -6,6 +6,7 @@ class KgError(Exception):
 
     @classmethod
     def from_os_error(cls, error: OSError) -> "KgError":
+        """An error of the system, in words that say what to do."""
         return cls(f"Cannot use {error.filename or 'the disk'}: {error.strerror or error}.")
 
 

@@ -18,13 +18,13 @@ from filelock import FileLock
 from kg.downloads import download
 from kg.errors import KgError
 from kg.home import replacing, sha256
+from kg.loaders.formats.registry import open_table
+from kg.loaders.readers.ontology import is_obo, read_ontology
+from kg.loaders.reading.cells import date_in
+from kg.loaders.reading.report import InputError
+from kg.loaders.reading.source import Source
 from kg.names import listed
 from kg.progress import log, step
-from loaders.cells import date_in
-from loaders.ontology import is_obo, read_ontology
-from loaders.report import InputError
-from loaders.source import Source
-from loaders.table import Table
 
 KEY_VARIABLE = "OMIM_API_KEY"
 
@@ -134,7 +134,7 @@ def _checked_date(source: Source, kind: str) -> str | None:
     """Read the file through, so that an error page or a cut-off archive is never kept. Return its date."""
     if is_obo(source) or kind == "ontology":
         return read_ontology(source).date
-    table = Table.open(source, kind)
+    table = open_table(source, kind)
     for _ in source.blocks():
         pass
     return table.stated_date()

@@ -37,5 +37,6 @@ def replacing(target: Path) -> Iterator[Path]:
 
 
 def sha256(path: Path) -> str:
+    """A file's checksum."""
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()

@@ -1,6 +1,7 @@
 """Results as text: a table to read, TSV for spreadsheets, JSON for programs, GraphML for Cytoscape."""
 
 import csv
+import io
 import json
 import math
 import re
@@ -12,6 +13,8 @@ if TYPE_CHECKING:
 
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 WIDEST_COLUMN = 60
+WIDEST_UNBROKEN_COLUMN = 16
+MOST_FITTED_ROWS = 200  # fitting takes a millisecond a row
 CONTROL_CHARACTERS = re.compile("[\x00-\x1f\x7f-\x9f\ufffe\uffff]")
 
 
@@ -32,6 +35,7 @@ def _present(value: Any) -> Any:
 
 
 def readable(value: Any) -> str:
+    """A value as a table shows it."""
     value = _present(value)
     if isinstance(value, bool):
         return "yes" if value else "no"
@@ -46,18 +50,43 @@ def _text(value: Any) -> str:
 
 def write_table(rows: list[dict[str, Any]], columns: list[str], file: IO[str]) -> None:
     """Columns of numbers are set right. A column that is empty throughout is left out."""
-    lines = [""] * (len(rows) + 1)
-    for name in columns:
-        cells = [readable(row[name]) for row in rows]
-        if any(cells) or not rows:
-            width = min(max(map(len, [name, *cells])), WIDEST_COLUMN)
-            numeric = all(row[name] is None or type(row[name]) in (int, float) for row in rows)
-            aligned = (cell.rjust(width) if numeric else cell.ljust(width) for cell in [printable(name), *cells])
-            lines = [f"{line}{cell}  " for line, cell in zip(lines, aligned, strict=True)]
-    file.writelines(f"{line.rstrip()}\n" for line in lines)
+    cells = {name: [readable(row[name]) for row in rows] for name in columns}
+    cells = {name: texts for name, texts in cells.items() if any(texts) or not rows}
+    numeric = {name for name in cells if all(row[name] is None or type(row[name]) in (int, float) for row in rows)}
+    if file.isatty() and len(rows) <= MOST_FITTED_ROWS:
+        return _fit_to_terminal(cells, numeric, file)
+    aligned = []
+    for name, texts in cells.items():
+        width = min(max(map(len, [name, *texts])), WIDEST_COLUMN)
+        aligned.append(
+            [text.rjust(width) if name in numeric else text.ljust(width) for text in [printable(name), *texts]]
+        )
+    return file.writelines("  ".join(line).rstrip() + "\n" for line in zip(*aligned, strict=True))
+
+
+def _fit_to_terminal(cells: dict[str, list[str]], numeric: set[str], file: IO[str]) -> None:
+    """Long texts wrap within their column."""
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    table = Table(box=None, pad_edge=False)
+    for name, texts in cells.items():
+        is_short = max(map(len, [name, *texts])) <= WIDEST_UNBROKEN_COLUMN
+        table.add_column(
+            Text(printable(name)), justify="right" if name in numeric else "left", no_wrap=is_short, overflow="fold"
+        )
+    for row in zip(*cells.values(), strict=True):
+        table.add_row(*map(Text, row))
+    console = Console(file=file)
+    # Rich would cut columns off a table that cannot fit.
+    least_width = sum(min(max(map(len, [name, *texts])), WIDEST_UNBROKEN_COLUMN) + 2 for name, texts in cells.items())
+    console.width = max(console.width, least_width)
+    console.print(table)
 
 
 def write_tsv(frame: "pd.DataFrame", file: IO[str]) -> None:
+    """A result as tab-separated text."""
     write_tsv_rows(records(frame), list(frame.columns), file)
 
 
@@ -78,54 +107,35 @@ def write_tsv_rows(rows: list[dict[str, Any]], columns: list[str], file: IO[str]
 
 def write_graphml(graph: Mapping[str, list[dict[str, Any]]], file: IO[str]) -> None:
     """`graph` is a query's `attrs["graph"]`. Each node also gets a `label`, and each edge an `interaction`."""
-    from xml.etree import ElementTree
+    import networkx
 
-    root = ElementTree.Element("graphml", xmlns="http://graphml.graphdrawing.org/xmlns")
-    body = ElementTree.Element("graph", edgedefault="directed")
-    elements = {
-        "node": [
-            (
-                {"id": node["_id"]},
-                {**node, "labels": node["_labels"], "label": node.get("symbol") or node.get("name") or node.get("id")},
-            )
-            for node in graph["nodes"]
-        ],
-        "edge": [
-            ({"source": edge["_start"], "target": edge["_end"]}, {**edge, "interaction": edge["_type"]})
-            for edge in graph["relationships"]
-        ],
-    }
-    for tag, items in elements.items():
-        types: dict[str, set[type]] = {}
-        for attributes, values in items:
-            element = ElementTree.SubElement(body, tag, attributes)
-            for name, value in values.items():
-                if value is not None and not name.startswith("_"):
-                    types.setdefault(name, set()).add(type(value))
-                    text = (
-                        "|".join(map(str, value))
-                        if isinstance(value, list)
-                        else json.dumps(value)
-                        if isinstance(value, bool)
-                        else str(value)
-                    )
-                    ElementTree.SubElement(element, "data", key=f"{tag}.{name}").text = printable(text)
-        for name, seen in types.items():
-            kind = (
-                "boolean"
-                if seen == {bool}
-                else "long"
-                if seen == {int}
-                else "double"
-                if seen <= {int, float}
-                else "string"
-            )
-            ElementTree.SubElement(
-                root, "key", {"id": f"{tag}.{name}", "for": tag, "attr.name": name, "attr.type": kind}
-            )
-    root.append(body)
-    ElementTree.indent(root)
-    file.write(ElementTree.tostring(root, encoding="us-ascii", xml_declaration=True).decode() + "\n")
+    nodes = [
+        {**node, "labels": node["_labels"], "label": node.get("symbol") or node.get("name") or node.get("id")}
+        for node in graph["nodes"]
+    ]
+    edges = [{**edge, "interaction": edge["_type"]} for edge in graph["relationships"]]
+    network: networkx.MultiDiGraph[str] = networkx.MultiDiGraph()
+    for node, attributes in zip(nodes, _graphml_attributes(nodes), strict=True):
+        network.add_nodes_from([(node["_id"], attributes)])
+    for number, (edge, attributes) in enumerate(zip(edges, _graphml_attributes(edges), strict=True)):
+        key = network.add_edge(edge["_start"], edge["_end"], f"e{number}")
+        network[edge["_start"]][edge["_end"]][key].update(attributes)
+    written = io.BytesIO()
+    networkx.write_graphml_xml(network, written, encoding="us-ascii", infer_numeric_types=True)
+    file.write(written.getvalue().decode())
+
+
+def _graphml_attributes(items: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """GraphML has no lists and no null."""
+
+    def scalar(value: Any) -> Any:
+        text = "|".join(map(str, value)) if isinstance(value, list) else str(value)
+        return value if isinstance(value, int | float) else printable(text)
+
+    return [
+        {name: scalar(value) for name, value in item.items() if value is not None and not name.startswith("_")}
+        for item in items
+    ]
 
 
 def with_intervals(summary: "pd.DataFrame") -> "pd.DataFrame":

@@ -8,14 +8,16 @@ import tempfile
 
 import kg
 from kg.api.train import fitted
-from kg.store.models import SHIPPED
+from kg.assembly.weights import SHIPPED
 
 with tempfile.TemporaryDirectory() as scratch, kg.connect(sys.argv[1] if sys.argv[1:] else scratch) as graph:
     try:
         graph.load_starter(history=True)
         # One model for each release, so that an evaluation as of that release has one that has seen nothing later.
-        models = [fitted(graph.snapshot(), release, ()) for release in graph.releases()["name"][1:]]
+        models = [fitted(graph.store.snapshot(), release, ()) for release in graph.releases()["name"][1:]]
     finally:
         if not sys.argv[1:]:
             graph.database.server.stop()
-SHIPPED.write_text("[\n" + ",\n".join(model.to_json() for model in models) + "\n]\n", encoding="utf-8")
+(SHIPPED / "discovery.json").write_text(
+    "[\n" + ",\n".join(model.to_json() for model in models) + "\n]\n", encoding="utf-8"
+)

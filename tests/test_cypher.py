@@ -4,8 +4,8 @@ from xml.etree import ElementTree
 
 import pytest
 
-from cypher.library import library
 from kg import KgError, ogm
+from kg.cypher.library import library
 from tests import world
 from tests.world import MIDDLE, NEW, OLD
 

@@ -3,8 +3,8 @@
 import pandas as pd
 import pytest
 
-from analytics.methods import GeneRanker, PhenotypeRanker, methods_for
 from kg import KgError
+from kg.analytics.methods import GeneRanker, PhenotypeRanker, methods_for
 from tests import world
 from tests.world import MIDDLE, NEW, OLD, table
 

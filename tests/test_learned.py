@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from analytics.learning.gene_data import gene_data
 from kg import KgError
 from tests import world
 from tests.conftest import Command
@@ -111,19 +110,13 @@ def test_a_ranking_names_the_evidence_that_its_weights_miss(fresh, profiles):
         notes = (fresh.rank_genes("600209").attrs["notes"], fresh.rank_phenotypes("FAMB1").attrs["notes"])
         return {re.search(r"lacks \((.*)\)", note)[1] for (note,) in notes}
 
-    assert missing() == {"groups, expression, mouse, constraint"}
+    assert missing() == {"constraint, expression, groups, mouse"}
     for file in profiles:
         fresh.load_profiles(file)
     assert missing() == {"groups"}
     assert not fresh.rank_genes("600209", method="prince").attrs["notes"]
     assert {one["name"] for one in fresh.rank_phenotypes("Fama1 Famb1").attrs["ids"]} == {"FAMA1", "FAMB1"}
     assert fresh.rank_phenotypes("Fama1").attrs["ids"][0]["note"] == "the mouse orthologue"
-
-
-def test_constraint_without_chromosome_x_does_not_count_against_it():
-    loeuf = np.array([0.2, np.nan, np.nan])[:, None].repeat(4, axis=1)
-    data = gene_data(np.ones(3, bool), np.array([False, False, True]), {}, {"constraint": loeuf})
-    assert list(data["constraint: not measured"]) == [0, 1, 0]
 
 
 def test_training_stores_data_and_sees_no_later_release(fresh):
@@ -154,3 +147,37 @@ def test_only_a_sources_own_later_pairs_are_discoveries(fresh, write):
     fresh.load_associations(others, "2010", source="other")  # older than any annotations, so its step is left out
     assert fresh.time_split(MIDDLE, NEW, direction="genes", method="degree")["cases"][0] == 12
     assert fresh.train().attrs["cases"] == 24
+
+
+def test_an_explanation_says_what_each_kind_of_evidence_found(fresh, profiles):
+    for file in profiles:
+        fresh.load_profiles(file)
+    reasons = fresh.explain("600209", "FAMB11")
+    details = reasons[reasons["part"] == "evidence"].set_index("name")["detail"]
+    assert details["functions"].startswith("shares Pathway B with FAMB")
+    assert details["expression"].startswith("high in Tissue B")
+    assert details["constraint"] == f"LOEUF {0.2 + 211 % 7 / 5:.2f}"
+
+
+def test_a_stated_mode_of_inheritance_favours_the_genes_that_suit_it(fresh, write):
+    def on_x_against_others(*query, **options):
+        scores = chances(fresh, *query, **options)["score"]
+        return scores["FAMB11"] / scores["FAMB12"]
+
+    modes = {"HP:0000006": "Autosomal dominant inheritance", "HP:0001417": "X-linked inheritance"}
+    stanzas = "".join(f"\n[Term]\nid: {term}\nname: {name}\nis_a: HP:0000001\n" for term, name in modes.items())
+    stated = table(("OMIM:600209", "Disease B9", "", "HP:0001417", "", "I"))
+    fresh.load_positions(write("x.bed", table(("chrX", 10, 20, "FAMB11"))))
+    unstated = on_x_against_others("600209")
+    fresh.load_ontology(write("hp.obo", world.ontology(NEW) + stanzas), replace=True)
+    fresh.load_annotations(write("new.hpoa", world.annotations(NEW) + stated), NEW, replace=True)
+    assert on_x_against_others("600209") > 5 * unstated
+    dominant, x_linked = (on_x_against_others(terms=["Sign B9", name], prior=0) for name in modes.values())
+    assert x_linked > 5 * dominant
+
+
+def test_stored_weights_that_name_no_feature_are_refused(fresh):
+    fresh.train()
+    fresh.query("MATCH (m:GenekgModel) SET m.weights = replace(m.weights, 'one step', 'a step')", write=True)
+    with pytest.raises(KgError, match=r"'network: a step, near', which is no feature: run `kg train --forget`"):
+        fresh.rank_genes("600209")

@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from analytics.methods import GeneRanker, PhenotypeRanker, methods_for
 from kg import KgError, NoEvidenceError
+from kg.analytics.methods import GeneRanker, PhenotypeRanker, methods_for
 from tests import world
 
 

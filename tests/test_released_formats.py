@@ -40,6 +40,12 @@ def test_a_released_graph_opens_whole_and_can_be_written(empty, dataset, tmp_pat
     assert ranking.attrs["weights"].startswith("trained here")
     assert not empty.runs()["stale"].any()
     empty.use_network("ppi")
+    # The one change of format 2 to what is stored: a saved set's weights have a name of their own.
+    [run] = empty.query("MATCH (r:Run {target: 'gene set mine'}) RETURN r")["r"]
+    assert run["gene_weights"] == [1, 1] and "weights" not in run
+    empty.query(
+        "MATCH (r:Run {id: $id}) SET r.weights = r.gene_weights REMOVE r.gene_weights", id=run["id"], write=True
+    )
     assert contents(empty) == before
     assert empty.status()["format"][0] > version
     empty.build(dataset)

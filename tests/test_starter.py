@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from cypher.library import library
+from kg.cypher.library import library
 from tests.conftest import ROOT, Command, serving
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]

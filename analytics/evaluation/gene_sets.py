@@ -6,15 +6,17 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from analytics.arrays import Array, in_blocks
-from analytics.coherence import Coherence
-from analytics.knowledge import Knowledge
-from analytics.methods.base import CoherentRanker, PhenotypeRanker
-from analytics.ranks import mean_rank
+from kg.analytics.arrays import Array, in_blocks
+from kg.analytics.coherence import Coherence
+from kg.analytics.knowledge import Knowledge
+from kg.analytics.methods.base import CoherentRanker, PhenotypeRanker
+from kg.analytics.ranks import mean_rank
 
 
 @dataclass(frozen=True)
 class SetCase:
+    """A gene set, and the phenotype that it should find."""
+
     phenotype: str
     genes: list[str]
 
@@ -30,6 +32,7 @@ def known_sets(knowledge: Knowledge) -> list[SetCase]:
 
 
 def as_sets(pairs: Iterable[tuple[str, str]]) -> list[SetCase]:
+    """A case for each phenotype among pairs of a gene and a phenotype."""
     genes: dict[str, set[str]] = {}
     for gene, phenotype in pairs:
         genes.setdefault(phenotype, set()).add(gene)
@@ -37,6 +40,7 @@ def as_sets(pairs: Iterable[tuple[str, str]]) -> list[SetCase]:
 
 
 def query_matrix(knowledge: Knowledge, cases: list[SetCase]) -> Array:
+    """n × cases: 1 for each gene of a case."""
     genes = np.zeros((len(knowledge.genes), len(cases)))
     for column, case in enumerate(cases):
         genes[[knowledge.gene_position[gene] for gene in case.genes if gene in knowledge.gene_position], column] = 1

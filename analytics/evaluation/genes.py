@@ -7,11 +7,14 @@ import numpy as np
 import pandas as pd
 import scipy.sparse as sp
 
-from analytics.arrays import Array, Sparse, in_blocks, sparse, undirected
-from analytics.knowledge import AnalysisError, Knowledge, Queries, forgetful
-from analytics.methods import GeneRanker
-from analytics.network import Network
-from analytics.ranks import mean_rank
+from kg.analytics.arrays import Array, Sparse, in_blocks, sparse, undirected
+from kg.analytics.errors import AnalysisError
+from kg.analytics.knowledge import Knowledge
+from kg.analytics.memo import forgetful
+from kg.analytics.methods import GeneRanker
+from kg.analytics.network import Network
+from kg.analytics.queries import GeneQuery
+from kg.analytics.ranks import mean_rank
 
 CONTROLS = ("genome", "random", "linkage")
 LINKAGE_FLANK = 50
@@ -19,7 +22,7 @@ NOISY_GENES = 1000
 NOISY_SHARE_OF_SIMILARITY = 0.2
 
 # Given a case's number and its gene's position, the positions of the genes that it is ranked against.
-Rivals = Callable[[int, int], Array]
+Negatives = Callable[[int, int], Array]
 
 
 @dataclass(frozen=True)
@@ -31,7 +34,8 @@ class Control:
     places: dict[str, tuple[str, int, int]] | None = None
     seed: int = 0
 
-    def rivals(self, knowledge: Knowledge) -> Rivals:
+    def negatives(self, knowledge: Knowledge) -> Negatives:
+        """The function that draws each case's negatives."""
         everyone = np.arange(len(knowledge.genes))
         if self.name == "genome":
             return lambda case, gene: everyone
@@ -59,13 +63,13 @@ class Control:
 
 def rank_hidden_genes(
     method: GeneRanker,
-    queries: Queries,
+    queries: GeneQuery,
     genes: Array,
-    rivals: Rivals,
+    negatives: Negatives,
     left_out: "Sparse | None",
     numbers: Array | None = None,
 ) -> pd.DataFrame:
-    """Rank `genes[k]` (-1: not in the network) for query k, among its rivals less row k of q × n `left_out`."""
+    """Rank `genes[k]` (-1: not in the network) for query k, among its negatives less row k of q × n `left_out`."""
     cases = np.arange(len(queries)) if numbers is None else numbers
 
     def of_block(block: Array) -> list[tuple[float, int]]:
@@ -73,7 +77,7 @@ def rank_hidden_genes(
         for row, at in zip(np.ascontiguousarray(method.score_genes(queries[block]).T), block, strict=True):
             gene = int(genes[at])
             competes = np.zeros(len(row), bool)
-            competes[rivals(int(cases[at]), gene)] = True
+            competes[negatives(int(cases[at]), gene)] = True
             if left_out is not None:
                 competes[left_out.indices[left_out.indptr[at] : left_out.indptr[at + 1]]] = False
             if gene >= 0:
@@ -100,14 +104,14 @@ def cross_validate(
     if not 2 <= folds <= len(pairs):
         raise AnalysisError(f"The folds must number from 2 to {len(pairs)}, the number of associations.")
     fold = np.random.default_rng(control.seed).permutation(len(pairs)) % folds
-    known, rivals = sp.csr_array(knowledge.twins @ knowledge.genes_of), control.rivals(knowledge)
+    known, negatives = sp.csr_array(knowledge.twins @ knowledge.genes_of), control.negatives(knowledge)
     results = []
     for number in range(folds):
         cases = np.flatnonzero(fold == number)
         genes, phenotypes = pairs["gene"].to_numpy()[cases], pairs["at"].to_numpy()[cases]
         method = build(knowledge.without(sparse(genes, phenotypes, 1, knowledge.associations.shape)))
         left_out = None if rank_known else known[phenotypes]
-        results.append(rank_hidden_genes(method, knowledge.queries(phenotypes), genes, rivals, left_out, cases))
+        results.append(rank_hidden_genes(method, knowledge.queries(phenotypes), genes, negatives, left_out, cases))
     ids = pd.DataFrame({"phenotype": [knowledge.phenotypes[at] for at in pairs["at"]], "gene": pairs["gene_id"]})
     return ids.join(pd.concat(results))
 

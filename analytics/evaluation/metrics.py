@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from analytics.arrays import Array
-from analytics.knowledge import AnalysisError
-from analytics.methods import Method
+from kg.analytics.arrays import Array
+from kg.analytics.errors import AnalysisError
+from kg.analytics.methods import Method
 
 TOPS = (1, 5, 10, 100)
 RESAMPLES = 1000

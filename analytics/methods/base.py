@@ -1,15 +1,18 @@
 """The interface of all methods, and their registry."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from typing import ClassVar
 
 import numpy as np
 
-from analytics.arrays import Array, Sparse
-from analytics.knowledge import AnalysisError, Knowledge, Queries
-from analytics.network import EXACT, Accuracy
+from kg.analytics.arrays import Array, Sparse
+from kg.analytics.errors import AnalysisError
+from kg.analytics.knowledge import Knowledge
+from kg.analytics.models.fitted import FittedWeights
+from kg.analytics.network import EXACT, Accuracy
+from kg.analytics.queries import GeneQuery
 
 METHODS: dict[str, type["Method"]] = {}
 PAPER_GRID = (0.1, 0.5, 0.9)
@@ -17,6 +20,8 @@ PAPER_GRID = (0.1, 0.5, 0.9)
 
 @dataclass(frozen=True)
 class Parameter:
+    """One of a method's settings, with its limits and the values that `--grid` tries."""
+
     default: float | None  # None: the method takes it from the data
     meaning: str
     grid: tuple[float, ...] = ()
@@ -26,12 +31,21 @@ class Parameter:
 
 
 @dataclass(frozen=True)
+class Reason:
+    """What one kind of evidence adds to a gene's score, and says of it."""
+
+    kind: str
+    share: float
+    detail: str = ""
+
+
+@dataclass(frozen=True)
 class Carriers:
     """One gene's score for one query, split up in two ways."""
 
     associations: Sparse  # n × m: by the known association that it comes from
     neighbours: Array  # n: by the interaction through which it reaches the gene
-    kinds: Mapping[str, float] = field(default_factory=dict)  # shares, for a method with several kinds of evidence
+    kinds: Sequence[Reason] = ()  # for a method with several kinds of evidence
 
 
 class Method(ABC):
@@ -39,7 +53,7 @@ class Method(ABC):
 
     name: ClassVar[str]
     parameters: ClassVar[Mapping[str, Parameter]] = {}
-    uses_all_evidence: ClassVar[bool] = False
+    knowledge_type: ClassVar[type[Knowledge]] = Knowledge  # what must be assembled for it
 
     def __init_subclass__(cls) -> None:
         if "name" in vars(cls):
@@ -51,9 +65,9 @@ class Method(ABC):
         self.settings = self.checked(given)
 
     @property
-    def identity(self) -> str:
-        """A hash of whatever decides the scores besides the three matrices and the parameters."""
-        return ""
+    def weights(self) -> dict[str, FittedWeights]:
+        """The weights that it scores with, by the name of their model."""
+        return {}
 
     @property
     def missing_evidence(self) -> list[str]:
@@ -107,22 +121,27 @@ class GeneRanker(Method):
     """Phenotypes → genes."""
 
     @abstractmethod
-    def score_genes(self, queries: Queries) -> Array:
+    def score_genes(self, queries: GeneQuery) -> Array:
         """n × q. The column of a query without evidence is NaN."""
 
     def score_all(self) -> Callable[[Array], Array]:
         """`score_genes` for blocks of the known phenotypes, where all will be asked for. That may repay a set-up."""
         return lambda block: self.score_genes(self.knowledge.queries(block))
 
-    def matches(self, query: Queries) -> Array:
+    @property
+    def counts_absent_terms(self) -> bool:
+        """Whether a patient's absent signs bear on its scores."""
+        return False
+
+    def matches(self, query: GeneQuery) -> Array:
         """m: how well each phenotype matches one query, and 0 if it is no match."""
         return np.asarray(query.similarity.toarray()[:, 0])
 
-    def describe(self, query: Queries, genes: Array) -> dict[str, Array]:
+    def describe(self, query: GeneQuery, genes: Array) -> dict[str, Array]:
         """More columns for these genes' rows in a ranking."""
         return {}
 
-    def carriers(self, query: Queries, gene: int) -> Carriers:
+    def carriers(self, query: GeneQuery, gene: int) -> Carriers:
         raise AnalysisError(f"The method {self.name} ignores the query, so there is nothing to explain.")
 
 

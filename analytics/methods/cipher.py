@@ -5,9 +5,10 @@ from typing import ClassVar
 import numpy as np
 import scipy.sparse as sp
 
-from analytics.arrays import Array, Sparse, column_dots, in_blocks, once, ratio, scaled, spreads
-from analytics.knowledge import Arrays, Queries
-from analytics.methods.base import Carriers, CoherentRanker, GeneRanker, unless_empty
+from kg.analytics.arrays import Array, Sparse, column_dots, in_blocks, once, ratio, scaled, spreads
+from kg.analytics.memo import Arrays
+from kg.analytics.methods.base import Carriers, CoherentRanker, GeneRanker, unless_empty
+from kg.analytics.queries import GeneQuery
 
 UNREACHED = 255
 
@@ -45,7 +46,7 @@ class Cipher(CoherentRanker, GeneRanker):
     def closeness(self, phenotypes: Array) -> Array:
         return np.asarray(self._profiles[phenotypes].T.toarray())
 
-    def score_genes(self, queries: Queries) -> Array:
+    def score_genes(self, queries: GeneQuery) -> Array:
         profiles = sp.csr_array(queries.similarity.T)
         seeds = sp.csr_array(self._genes_of.T @ queries.similarity)
         parts = in_blocks(
@@ -57,7 +58,7 @@ class Cipher(CoherentRanker, GeneRanker):
         centred = products - np.outer(self._moments["sums"], profiles.mean(axis=1))
         return unless_empty(ratio(centred, np.outer(self._spreads, _row_spreads(profiles))), products)
 
-    def carriers(self, query: Queries, gene: int) -> Carriers:
+    def carriers(self, query: GeneQuery, gene: int) -> Carriers:
         knowledge, profile = self.knowledge, query.similarity.toarray()[:, 0]
         nearness, adjacent = np.zeros((2, len(knowledge.genes)))
         nearness[knowledge.disease_genes] = self._nearness(np.array([gene]))[:, 0]
@@ -119,11 +120,15 @@ class Cipher(CoherentRanker, GeneRanker):
 
 
 class DirectNeighbours(Cipher):
+    """Only a gene itself and its partners are close."""
+
     name = "cipher-dn"
     longest_path = 1
 
 
 class ShortestPaths(Cipher):
+    """Closeness falls with the length of the shortest path."""
+
     name = "cipher-sp"
     longest_path = 18  # the square of exp(-19²) is below the smallest double
 

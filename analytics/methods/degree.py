@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from analytics.arrays import Array
-from analytics.knowledge import Queries
-from analytics.methods.base import GeneRanker, PhenotypeRanker
+from kg.analytics.arrays import Array
+from kg.analytics.methods.base import GeneRanker, PhenotypeRanker
+from kg.analytics.queries import GeneQuery
 
 
 class Degree(PhenotypeRanker, GeneRanker):
@@ -15,5 +15,5 @@ class Degree(PhenotypeRanker, GeneRanker):
     def score_phenotypes(self, genes: Array, hidden: Array | None = None) -> Array:
         return np.asarray(self.knowledge.genes_of @ (np.ones(genes.shape) if hidden is None else 1.0 - hidden))
 
-    def score_genes(self, queries: Queries) -> Array:
+    def score_genes(self, queries: GeneQuery) -> Array:
         return np.repeat(self.knowledge.network.strength[:, None], len(queries), axis=1)

@@ -6,11 +6,12 @@ import numpy as np
 import scipy.sparse as sp
 from numpy.polynomial.chebyshev import chebpts1, chebvander
 
-from analytics.arrays import Array, Sparse, column_dots, indicator, max_product, once, padded, scaled, with_values
-from analytics.knowledge import Arrays, Queries
-from analytics.methods.base import Carriers, GeneRanker, Parameter, unless_empty
-from analytics.methods.prince import on_best_association
-from analytics.network import Network
+from kg.analytics.arrays import Array, Sparse, column_dots, indicator, max_product, once, padded, scaled, with_values
+from kg.analytics.memo import Arrays
+from kg.analytics.methods.base import Carriers, GeneRanker, Parameter, unless_empty
+from kg.analytics.methods.prince import on_best_association
+from kg.analytics.network import Network
+from kg.analytics.queries import DiseaseQuery, GeneQuery
 
 Product = Callable[[Array], Array]
 
@@ -33,10 +34,10 @@ class Guo(GeneRanker):
         "tolerance": Parameter(None, "the error at which the iteration stops", lowest=1e-15, highest=0.1),
     }
 
-    def score_genes(self, queries: Queries) -> Array:
+    def score_genes(self, queries: GeneQuery) -> Array:
         return unless_empty(self._over_genes(self._seeds(queries)))
 
-    def carriers(self, query: Queries, gene: int) -> Carriers:
+    def carriers(self, query: GeneQuery, gene: int) -> Carriers:
         knowledge, seeds = self.knowledge, self._seeds(query)
         size, rows = len(knowledge.genes), knowledge.disease_genes
         reach = _chebyshev_terms(lambda vector: self._doubled @ vector / 2, indicator([gene], size), len(seeds))
@@ -49,21 +50,25 @@ class Guo(GeneRanker):
         through[gene] = 0
         return Carriers(on_best_association(matches, amounts), through)
 
-    def _seeds(self, queries: Queries, shifted: bool = False) -> Array:
+    def _seeds(self, queries: GeneQuery, shifted: bool = False) -> Array:
         """terms × r × q: Σ_k C[j,k] Y T_k(S̄) e_t, for the disease genes. `shifted` starts from S̄ e_t."""
         # The last row is the outsider's own.
         start = np.zeros((len(self.knowledge.phenotypes) + 1, len(queries)), self.accuracy.dtype)
-        start[queries.own, np.arange(len(queries))] = 1
-        step, prior = (
-            self._with_outsiders(queries) if (queries.own < 0).any() else (self._similar_in_use.dot, self._prior.dot)
-        )
+        step: Product
+        prior: Product
+        if isinstance(queries, DiseaseQuery):
+            start[:-1] = queries.members.toarray()
+            step, prior = self._similar_in_use.dot, self._prior.dot
+        else:
+            start[-1] = 1
+            step, prior = self._with_outsiders(queries)
         terms = _chebyshev_terms(step, step(start) if shifted else start, len(self._coefficients))
         # A small product for each gene: one large one would start BLAS's threads, which fight with the blocks'.
         return np.asarray(self._coefficients @ np.stack([prior(term) for term in terms], axis=1)).swapaxes(0, 1)
 
-    def _with_outsiders(self, queries: Queries) -> tuple[Product, Product]:
+    def _with_outsiders(self, queries: GeneQuery) -> tuple[Product, Product]:
         """The products with S̄ and with Y, in which each column has its own outsider."""
-        similarity = scaled(self._without_noise(queries.similarity), columns=(queries.own < 0).astype(float))
+        similarity = self._without_noise(queries.similarity)
         dtype, added, before = self.accuracy.dtype, similarity.toarray(), self._similar.strength[:, None]
         # Its links add to its neighbours' row sums too, or the spectrum of S̄ would leave [-1, 1].
         after = np.vstack([before + added, 1 + added.sum(axis=0)])

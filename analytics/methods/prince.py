@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from analytics.arrays import Array, Sparse, in_blocks, indicator, max_product, scaled, sparse, with_values
-from analytics.knowledge import Queries
-from analytics.methods.base import Carriers, GeneRanker, Parameter, unless_empty
+from kg.analytics.arrays import Array, Sparse, in_blocks, indicator, max_product, scaled, sparse, with_values
+from kg.analytics.methods.base import Carriers, GeneRanker, Parameter, unless_empty
+from kg.analytics.queries import GeneQuery
 
 MAX_KERNEL_CELLS = 200_000_000
 
@@ -17,7 +17,7 @@ class Prince(GeneRanker):
     name = "prince"
     parameters = {"alpha": Parameter(0.6, "how far the prior spreads over the gene network", (0.3, 0.6, 0.9))}  # noqa: RUF012
 
-    def score_genes(self, queries: Queries) -> Array:
+    def score_genes(self, queries: GeneQuery) -> Array:
         return unless_empty(self._propagate(self._prior(queries)))
 
     def score_all(self) -> Callable[[Array], Array]:
@@ -37,14 +37,14 @@ class Prince(GeneRanker):
         list(in_blocks(fill, len(sources)))
         return score
 
-    def carriers(self, query: Queries, gene: int) -> Carriers:
+    def carriers(self, query: GeneQuery, gene: int) -> Carriers:
         knowledge, prior = self.knowledge, self._prior(query)
         reach = self._propagate(indicator([gene], len(knowledge.genes)))
         through = knowledge.network.normalised[[gene]].toarray()[0] * self._propagate(prior)[:, 0]
         matches = scaled(knowledge.associations, columns=_confidence(query).toarray()[:, 0])
         return Carriers(on_best_association(matches, (reach * prior)[:, 0]), self.settings["alpha"] * through)
 
-    def _prior(self, queries: Queries) -> Array:
+    def _prior(self, queries: GeneQuery) -> Array:
         prior = max_product(self.knowledge.associations, _confidence(queries))
         return np.asarray(prior.astype(self.accuracy.dtype).toarray())
 
@@ -52,7 +52,7 @@ class Prince(GeneRanker):
         return self.knowledge.network.propagate(seeds, self.settings["alpha"], self.accuracy)
 
 
-def _confidence(queries: Queries) -> Sparse:
+def _confidence(queries: GeneQuery) -> Sparse:
     return with_values(queries.similarity, 1 / (1 + 9999 * np.exp(-15 * queries.similarity.data)))
 
 

@@ -11,10 +11,11 @@ from typing import Any
 import numpy as np
 import scipy.sparse as sp
 
-from analytics.arrays import Array, column_dots, in_blocks, indicator, once, ratio, spreads
-from analytics.knowledge import AnalysisError, Arrays
-from analytics.methods.base import PAPER_GRID, CoherentRanker, Parameter, unless_empty
-from analytics.network import BULK, EXACT, Accuracy
+from kg.analytics.arrays import Array, column_dots, in_blocks, indicator, once, ratio, spreads
+from kg.analytics.errors import AnalysisError
+from kg.analytics.memo import Arrays
+from kg.analytics.methods.base import PAPER_GRID, CoherentRanker, Parameter, unless_empty
+from kg.analytics.network import BULK, EXACT, Accuracy
 
 # Above this many multiplications per step, a set-up is done in single precision, which is good to six digits.
 LARGE_SET_UP = 1e9
@@ -30,6 +31,8 @@ def _balances(alpha: float, beta: float) -> dict[str, Parameter]:
 
 
 class RankCoherence(CoherentRanker):
+    """What the three forms of rcNet share: the two propagations."""
+
     def relevance(self, genes: Array) -> Array:
         """g̃, n × q."""
         return self.knowledge.network.propagate(genes, self.settings["alpha"], self.accuracy)

@@ -3,10 +3,10 @@
 import numpy as np
 import scipy.sparse as sp
 
-from analytics.arrays import Array, Sparse, indicator, largest_in_rows, once, ratio, scaled, sparse
-from analytics.knowledge import Queries
-from analytics.methods.base import PAPER_GRID, Carriers, GeneRanker, Parameter, PhenotypeRanker, unless_empty
-from analytics.network import MAX_STEPS
+from kg.analytics.arrays import Array, Sparse, indicator, largest_in_rows, once, ratio, scaled, sparse
+from kg.analytics.methods.base import PAPER_GRID, Carriers, GeneRanker, Parameter, PhenotypeRanker, unless_empty
+from kg.analytics.network import MAX_STEPS
+from kg.analytics.queries import DiseaseQuery, GeneQuery
 
 NEIGHBOURS = 5
 
@@ -34,31 +34,34 @@ class RandomWalk(PhenotypeRanker, GeneRanker):
     def response(self, genes: Array, hidden: Array | None = None) -> Array:
         return self._walk(genes, np.zeros((len(self.knowledge.phenotypes), genes.shape[1])), hidden)[1]
 
-    def score_genes(self, queries: Queries) -> Array:
+    def score_genes(self, queries: GeneQuery) -> Array:
         return unless_empty(self._walk(*self._seeds(queries))[0])
 
-    def carriers(self, query: Queries, gene: int) -> Carriers:
+    def carriers(self, query: GeneQuery, gene: int) -> Carriers:
         """A walker at the gene last came among the genes by a jump or a restart: credit that association."""
         knowledge, (restart, jump) = self.knowledge, (self.settings["restart"], self.settings["jump"])
         gene_seeds, phenotype_seeds = self._seeds(query)
         at_genes, at_phenotypes = (vector[:, 0] for vector in self._walk(gene_seeds, phenotype_seeds))
-        staying = (1 - restart) * (1 - jump * (np.diff(knowledge.associations.indptr) > 0))
+        staying = (1 - restart) * (1 - jump * knowledge.has_disease)
         moves = scaled(knowledge.network.matrix, ratio(staying, knowledge.network.strength))
         reach = term = indicator([gene], len(knowledge.genes))[:, 0]
         while np.abs(term).max() > self.accuracy.tolerance:
             term = moves @ term
             reach = reach + term
         leaving = (1 - restart) * jump * at_phenotypes
-        if query.own[0] >= 0:
-            leaving[query.own[0]] += restart * gene_seeds.sum()
+        if isinstance(query, DiseaseQuery):
+            weights = query.members.toarray()[:, 0] * knowledge.genes_of.sum(axis=1)
+            leaving += restart * gene_seeds.sum() * ratio(weights, weights.sum())
         credit = scaled(knowledge.associations, reach, ratio(leaving, knowledge.genes_of.sum(axis=1)))
         return Carriers(credit, moves[:, [gene]].toarray()[:, 0] * at_genes)
 
-    def _seeds(self, queries: Queries) -> tuple[Array, Array]:
-        known = np.flatnonzero(queries.own >= 0)
-        phenotypes = largest_in_rows(queries.similarity.T.toarray(), NEIGHBOURS).T.toarray()
-        phenotypes[:, known] = indicator(queries.own[known], len(phenotypes))
-        genes = (self.knowledge.associations @ phenotypes) * (queries.own >= 0)
+    def _seeds(self, queries: GeneQuery) -> tuple[Array, Array]:
+        if isinstance(queries, DiseaseQuery):
+            phenotypes = queries.members.toarray()
+            genes = self.knowledge.associations @ phenotypes
+        else:
+            phenotypes = largest_in_rows(queries.similarity.T.toarray(), NEIGHBOURS).T.toarray()
+            genes = np.zeros((len(self.knowledge.genes), len(queries)))
         to_genes = (1 - self.settings["balance"]) * genes.any(axis=0)
         return ratio(genes * to_genes, genes.sum(axis=0)), ratio(phenotypes * (1 - to_genes), phenotypes.sum(axis=0))
 

@@ -1,20 +1,21 @@
 """`learned` on discoveries and patients that it was not fitted to."""
 
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from analytics.arrays import in_blocks
-from analytics.evaluation.gene_sets import rank_targets
-from analytics.evaluation.metrics import summarise
-from analytics.evidence import KINDS
-from analytics.methods import METHODS
-from analytics.network import BULK
 from benchmarks.accuracy.tables import show
-from kg.store import matrices
-from kg.store.discoveries import Split
+from kg.analytics.arrays import in_blocks
+from kg.analytics.evaluation.gene_sets import rank_targets
+from kg.analytics.evaluation.metrics import summarise
+from kg.analytics.evidence import KINDS
+from kg.analytics.methods import METHODS
+from kg.analytics.network import BULK
+from kg.assembly.discoveries import Split
+from kg.assembly.knowledge import assembled, ready
 
 OLD, NEW = "2022-04-14", "2025-01-16"
 NEWER_THAN_THE_SPLIT = "network,groups"
@@ -34,11 +35,11 @@ class WithoutGenes:
 
 def time_split(graph):
     show("Time split", graph.time_split(OLD, NEW))
-    snapshot, rows = graph.snapshot(), []
+    snapshot, rows = graph.store.snapshot(), []
     selection = snapshot.catalog.select(release=OLD)
     split = Split(snapshot, selection, NEW)
     for name in ("learned", "rcnet-corr", "rcnet-lap"):
-        knowledge = matrices.knowledge(snapshot, selection, METHODS[name].uses_all_evidence)
+        knowledge = assembled(snapshot, selection, METHODS[name].knowledge_type)
         method = METHODS[name](split.with_new_phenotypes(knowledge), BULK)
         ranks = rank_targets(WithoutGenes(method), split.first_genes, hide_own=False)["rank"]
         rows.append({"method": name, **summarise(ranks.to_numpy(), seed=0)})
@@ -49,7 +50,7 @@ def ablation(graph):
     """Each model is trained anew without the evidence."""
     tables = []
     try:
-        for without in (*KINDS, NEWER_THAN_THE_SPLIT):
+        for without in (*sorted(set(KINDS) - {"gene"}), NEWER_THAN_THE_SPLIT):
             graph.train(through=OLD, without=without)
             to_phenotypes, to_genes = graph.time_split(OLD, NEW, method="learned").to_dict("records")
             counts = {name: to_genes[name] for name in ("top10", "top100", "novel_top100")}
@@ -61,17 +62,19 @@ def ablation(graph):
 
 def calibration(graph):
     """Among all pairs of a case and a gene with about the same probability, how many were expected and found."""
-    snapshot = graph.snapshot()
+    snapshot = graph.store.snapshot()
     selection = snapshot.catalog.select(release=OLD)
-    ranker = matrices.ready(snapshot, selection, METHODS["learned"], {})
-    queries, genes, known = Split(snapshot, selection, NEW).gene_cases(ranker.knowledge)
+    ranker = ready(snapshot, selection, METHODS["learned"], {})
 
-    def of_block(block):
-        chances = np.nan_to_num(ranker.score_genes(queries[block]).T) * (known[block].toarray() == 0)
-        found = chances[np.arange(len(block)), genes[block]]
-        return np.array([np.histogram(chances, BOUNDS, weights=chances)[0], np.histogram(found, BOUNDS)[0]])
+    def of_block(cases, block):
+        probabilities = np.nan_to_num(ranker.score_genes(cases.queries[block]).T) * (cases.known[block].toarray() == 0)
+        found = probabilities[np.arange(len(block)), cases.genes[block]]
+        return np.array([np.histogram(probabilities, BOUNDS, weights=probabilities)[0], np.histogram(found, BOUNDS)[0]])
 
-    expected, found = sum(in_blocks(of_block, np.flatnonzero(genes >= 0)))
+    expected, found = sum(
+        sum(in_blocks(partial(of_block, cases), np.flatnonzero(cases.genes >= 0)))
+        for cases in Split(snapshot, selection, NEW).gene_cases(ranker.knowledge)
+    )
     show("Calibration", pd.DataFrame({"up to": BOUNDS[1:], "expected": expected, "found": found}))
 
 

@@ -4,7 +4,7 @@ import pandas as pd
 
 from benchmarks.accuracy.tables import show
 from benchmarks.measure import once
-from loaders.source import Source
+from kg.loaders.reading.source import Source
 
 RCNET = ["rcnet", "rcnet-corr", "rcnet-lap"]
 # rcNet's Table 2: the GWAS Catalog's name of each trait, and its phenotypes.
@@ -78,7 +78,7 @@ def studies(graph, folder):
 
 
 def modules(graph):
-    rows, genes = [], graph.snapshot().genes
+    rows, genes = [], graph.store.snapshot().genes
     for seed, (phenotype, members) in MODULES.items():
         theirs = {genes.resolve(symbol).id for symbol in members.split()}
         found = graph.modules(phenotype, method="guo", release="2007", max_size=10, save=False).set_index("seed")

@@ -15,18 +15,23 @@ from typing import Any
 
 @dataclass(frozen=True)
 class Parameter:
+    """What a query takes, with its default or an example."""
+
     value: Any  # the default, or an example
     required: bool
 
 
 @dataclass(frozen=True)
 class LibraryQuery:
+    """One of the queries that users can run by name."""
+
     name: str
     title: str
     parameters: dict[str, Parameter]
     text: str
 
     def usage(self) -> list[str]:
+        """Its parameters as they are written on a command line."""
         return [
             f"{name}=…" if one.required else f"[{name}={'…' if one.value is None else one.value}]"
             for name, one in self.parameters.items()
@@ -39,6 +44,7 @@ class LibraryQuery:
 
 @cache
 def library() -> dict[str, LibraryQuery]:
+    """All the queries, by name."""
     return {file.stem: _read(file) for file in sorted(Path(__file__).parent.glob("*.cypher"))}
 
 

@@ -60,7 +60,7 @@ CREATE (n:GenekgSource) SET n = $properties, n.loaded = timestamp()
 MATCH (n:GenekgSource {name: $name}) WHERE n.kind IN $kinds DELETE n
 
 //: save_model
-MERGE (n:GenekgModel {name: $name}) SET n.weights = $weights, n.loaded = timestamp()
+MERGE (n:GenekgModel {name: $name}) SET n.weights = $weights, n.format = 2, n.loaded = timestamp()
 
 //: delete_models
 MATCH (n:GenekgModel) WHERE n.name >= $since AND n.loaded >= $trained_after DETACH DELETE n
@@ -87,3 +87,8 @@ WITH n ORDER BY n.entry IS NULL DESC, n.loaded DESC LIMIT 1 SET n.entry = $entry
 
 //: any_association
 MATCH (g:Gene)-[:ASSOCIATED_WITH {current: true}]->(p:Phenotype) RETURN g.id, p.id LIMIT 1
+
+//: upgrade_runs
+// Format 1 kept a gene set's weights, and the description of a model's, under one name.
+MATCH (run:Run) WHERE run.inputs IS NOT NULL AND run.genes IS NOT NULL AND run.gene_weights IS NULL
+SET run.gene_weights = run.weights REMOVE run.weights

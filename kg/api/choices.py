@@ -3,14 +3,13 @@
 from collections.abc import Mapping
 from typing import Any, TypeVar
 
-from analytics.methods import GeneRanker, Method, PhenotypeRanker, method_named
-from analytics.network import EXACT, Accuracy
-from kg.api.feedback import Feedback
+from kg.analytics.methods import GeneRanker, Method, PhenotypeRanker, method_named
+from kg.analytics.network import EXACT, Accuracy
+from kg.assembly.knowledge import ASSEMBLIES, ready
 from kg.errors import KgError
+from kg.feedback import Feedback
 from kg.progress import log
-from kg.store import matrices
 from kg.store.catalog import Catalog, Selection
-from kg.store.models import fair_model, is_shipped
 from kg.store.snapshot import Snapshot
 
 M = TypeVar("M", bound=Method)
@@ -31,13 +30,15 @@ def choose_method(
     of_patient: bool = False,
 ) -> type[M]:
     """The method that was named, or else the best that applies."""
-    catalog, given = snapshot.catalog, {key for key, value in parameters.items() if value is not None}
-    *better, last = [method_named(one, direction) for one in ([name] if name else PREFERRED[direction])]
-    chosen = next((one for one in better if applies(catalog, selection, one) and given <= {*one.parameters}), last)
-    if idle := [key for key in given & {*chosen.parameters} if chosen.parameters[key].of_patients and not of_patient]:
-        raise KgError(f"--{idle[0]} bears only on a patient's symptoms: leave it out.")
-    if chosen.uses_all_evidence and fair_model(catalog, selection.release) is None:
-        log.warning("The weights of %s have seen later releases than %s, so this is no test.", name, selection.release)
+    given = {parameter for parameter, value in parameters.items() if value is not None}
+    *better, fallback = [method_named(one, direction) for one in ([name] if name else PREFERRED[direction])]
+    fitting = (one for one in better if applies(snapshot.catalog, selection, one) and given <= set(one.parameters))
+    chosen = next(fitting, fallback)
+    for parameter in given & set(chosen.parameters):
+        if chosen.parameters[parameter].of_patients and not of_patient:
+            raise KgError(f"--{parameter} bears only on a patient's symptoms: leave it out.")
+    if caveat := ASSEMBLIES[chosen.knowledge_type].caveat(snapshot.catalog, selection):
+        log.warning("%s", caveat)
     return chosen
 
 
@@ -52,7 +53,7 @@ def chosen_ranker(
 ) -> GeneRanker:
     """That method, ready to rank genes."""
     method = choose_method(snapshot, selection, name, GeneRanker, parameters, of_patient)
-    ranker = matrices.ready(snapshot, selection, method, parameters, accuracy)
+    ranker = ready(snapshot, selection, method, parameters, accuracy)
     note_missing_evidence(ranker, feedback)
     return ranker
 
@@ -67,11 +68,8 @@ def note_missing_evidence(method: Method, feedback: Feedback) -> None:
 
 
 def applies(catalog: Catalog, selection: Selection, method: type[Method]) -> bool:
-    """Weights must not have seen a later release. Those that ship need HPO's terms, as in their training."""
-    if not method.uses_all_evidence:
-        return True
-    model = fair_model(catalog, selection.release)
-    return model is not None and (not is_shipped(model) or catalog.annotations_as_of(selection.release) is not None)
+    """Whether the graph has what the method needs to be used, or measured, without being named."""
+    return ASSEMBLIES[method.knowledge_type].suits(catalog, selection)
 
 
 def checked_top(top: int | None, filtered: bool = False) -> int:

@@ -10,11 +10,11 @@ import neo4j
 import pandas as pd
 from neo4j.graph import Node, Path, Relationship
 
-from cypher.library import LibraryQuery, library
-from kg.api.feedback import Feedback
 from kg.api.operation import operation
 from kg.api.queries import find_phenotype
+from kg.cypher.library import LibraryQuery, library
 from kg.errors import KgError
+from kg.feedback import Feedback
 from kg.store.store import Store
 
 
@@ -47,6 +47,7 @@ def query(
 
 
 def library_table() -> pd.DataFrame:
+    """A row for each query of the library."""
     rows = [(name, entry.title, " ".join(entry.usage())) for name, entry in library().items()]
     return pd.DataFrame(rows, columns=["name", "answers", "parameters"])
 

@@ -9,15 +9,15 @@ from typing import Any
 
 import pandas as pd
 
-from analytics.arrays import digest
+from kg.analytics.arrays import digest
 from kg.api import load_networks, load_nodes, load_releases, load_terms
 from kg.api.load_record import is_up_to_date
 from kg.api.operation import operation
 from kg.errors import KgError
 from kg.home import sha256
+from kg.loaders.reading.source import Source
 from kg.progress import log, step
 from kg.store.store import Store
-from loaders.source import Source
 
 # In the order of loading: each may need those before it.
 LOADS: dict[str, Callable[..., pd.DataFrame]] = {
@@ -49,6 +49,7 @@ def build(store: Store, /, dataset: str | os.PathLike[str]) -> pd.DataFrame:
 
 
 def build_from(store: Store, tables: dict[str, Any], path: Path) -> pd.DataFrame:
+    """Load the entries of a parsed list, whose files lie beside `path`."""
     if unknown := set(tables) - set(LOADS):
         raise KgError(f"{path.name} has a table [[{min(unknown)}]]: the kinds of file are {', '.join(LOADS)}.")
     # Check the whole list before the first load.

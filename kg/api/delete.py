@@ -10,8 +10,8 @@ from kg.store import contributions, recovery
 from kg.store.catalog import Catalog, Release, StoredNetwork, derived_network_name
 from kg.store.database import Transaction
 from kg.store.members import refresh_releases, set_members
-from kg.store.model import ANNOTATION, ASSOCIATION, NETWORK_WORDS, TERM_PARENT
 from kg.store.networks import unpublish_network
+from kg.store.schema import ANNOTATION, ASSOCIATION, NETWORK_WORDS, TERM_PARENT
 from kg.store.snapshot import Snapshot
 from kg.store.store import Store
 

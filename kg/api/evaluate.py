@@ -9,26 +9,29 @@ from typing import Any, TypeVar
 import numpy as np
 import pandas as pd
 
-from analytics.evaluation import gene_sets, genes, metrics
-from analytics.knowledge import Knowledge
-from analytics.methods import METHODS, GeneRanker, Method, PhenotypeRanker, methods_for
-from analytics.methods.base import CoherentRanker
-from analytics.network import BULK, EXACT
+from kg.analytics.evaluation import gene_sets, genes, metrics
+from kg.analytics.knowledge import Knowledge
+from kg.analytics.methods import METHODS, GeneRanker, Method, PhenotypeRanker, methods_for
+from kg.analytics.methods.base import CoherentRanker
+from kg.analytics.network import BULK, EXACT
 from kg.api.choices import applies, note_missing_evidence
-from kg.api.feedback import Feedback
 from kg.api.operation import File, operation, source_of
 from kg.api.queries import term_rows
+from kg.assembly.discoveries import Split
+from kg.assembly.knowledge import assembled
+from kg.assembly.positions import gene_places
+from kg.assembly.provenance import provenance_of
+from kg.assembly.terms import annotations
 from kg.errors import KgError
+from kg.feedback import Feedback
+from kg.loaders.inputs.cases import read_cases
 from kg.names import listed
 from kg.output import write_tsv
 from kg.progress import log, step
-from kg.store import matrices
+from kg.provenance import Provenance
 from kg.store.catalog import Networks, Selection
-from kg.store.discoveries import Split
 from kg.store.snapshot import Snapshot
 from kg.store.store import Store
-from kg.store.terms import annotations
-from loaders.inputs.cases import read_cases
 
 M = TypeVar("M", bound=Method)
 TO_PHENOTYPES, TO_GENES = "phenotypes", "genes"
@@ -51,10 +54,12 @@ class Evaluation:
     report: str | os.PathLike[str] | None = None
     parameters: Mapping[str, float] = field(default_factory=dict)
     _rows: list[dict[str, Any]] = field(default_factory=list)
+    _provenance: dict[str, Provenance] = field(default_factory=dict)
     _cases: list[pd.DataFrame] = field(default_factory=list)
 
     @classmethod
     def of(cls, store: Store, options: dict[str, Any]) -> "Evaluation":
+        """From a call's options, of which the rest are the methods' parameters."""
         own = {name: options.pop(name) for name in list(options) if name in cls.__dataclass_fields__}
         evaluation = cls(
             store.snapshot(), **own, parameters={name: value for name, value in options.items() if value is not None}
@@ -67,9 +72,11 @@ class Evaluation:
         return evaluation
 
     def select(self, release: str | None) -> Selection:
+        """The part of the graph that is known as of this release."""
         return self.snapshot.catalog.select(self.network, self.similarity, release, self.all_kinds)
 
     def methods(self, direction: type[M], selection: Selection) -> list[type[M]]:
+        """Those that were named, or else all, as far as they apply."""
         named = [name.lower() for name in listed(self.method)]
         if unknown := [name for name in named if name not in METHODS]:
             raise KgError(f"There is no method {unknown[0]!r}: choose from {', '.join(METHODS)}.")
@@ -93,9 +100,11 @@ class Evaluation:
         run: Callable[[Knowledge, Callable[[Knowledge], M]], pd.DataFrame],
     ) -> None:
         """`run` takes the method's knowledge and a way to build the method, and gives a row per case."""
-        knowledge = matrices.knowledge(self.snapshot, selection, method.uses_all_evidence)
-        note_missing_evidence(method(knowledge), Feedback())
+        knowledge = assembled(self.snapshot, selection, method.knowledge_type)
         fixed = {name: value for name, value in self.parameters.items() if name in method.parameters}
+        untuned = method(knowledge, EXACT, **fixed)
+        note_missing_evidence(untuned, Feedback())
+        self._provenance[method.name] = provenance_of(self.snapshot, selection, untuned)
         accuracy = EXACT if knowledge.associations.nnz * knowledge.network.matrix.nnz < EXACT_UP_TO else BULK
 
         def at(point: Mapping[str, float]) -> pd.DataFrame:
@@ -116,12 +125,14 @@ class Evaluation:
         self._cases.append(cases.assign(method=method.name, **labels)[["method", *labels, *cases.columns]])
 
     def rank_targets(self, method: PhenotypeRanker, cases: list[gene_sets.SetCase], hide_own: bool) -> pd.DataFrame:
+        """A row per case, with the z-score of its fold enrichment if a file will show it."""
         frame = gene_sets.rank_targets(method, cases, hide_own)
         if isinstance(method, CoherentRanker) and (self.ranks or self.report):
             frame["z_score"] = gene_sets.z_scores(method, cases, hide_own)
         return frame
 
     def finish(self, title: str, selection: Selection) -> pd.DataFrame:
+        """Write the files that were asked for, and give the summary."""
         if not self._rows:
             raise KgError("None of the chosen methods applies to this protocol and release.")
         summary, cases = pd.DataFrame(self._rows), pd.concat(self._cases, ignore_index=True)
@@ -136,6 +147,7 @@ class Evaluation:
             Path(self.report).write_text(
                 evaluation_report(title, selection, self.seed, summary, cases), encoding="utf-8"
             )
+        summary.attrs = {"provenance": [record.to_data() for record in self._provenance.values()]}
         return summary
 
 
@@ -229,10 +241,12 @@ def time_split(
         def to_genes(
             knowledge: Knowledge, build: Callable[[Knowledge], GeneRanker], against: genes.Control = against
         ) -> pd.DataFrame:
-            queries, hidden, known = split.gene_cases(knowledge)
-            return split.pairs.join(
-                genes.rank_hidden_genes(build(knowledge), queries, hidden, against.rivals(knowledge), known)
-            )
+            method, negatives = build(knowledge), against.negatives(knowledge)
+            ranks = [
+                genes.rank_hidden_genes(method, cases.queries, cases.genes, negatives, cases.known, cases.rows)
+                for cases in split.gene_cases(knowledge)
+            ]
+            return split.pairs.join(pd.concat(ranks))
 
         for method in evaluation.methods(GeneRanker, selection):
             evaluation.measure(method, selection, {"direction": TO_GENES, "control": against.name}, to_genes)
@@ -256,7 +270,7 @@ def evaluate_cases(store: Store, /, file: File, *, release: str | None = None, *
 
     def run(knowledge: Knowledge, build: Callable[[Knowledge], GeneRanker]) -> pd.DataFrame:
         position, everyone = knowledge.gene_position, np.arange(len(knowledge.genes))
-        queries = annotations(snapshot, selection, knowledge.phenotypes).queries(terms)
+        queries = annotations(snapshot, selection, knowledge.phenotypes).patients(terms)
         decoys = [
             np.array([position[gene] for gene in given if gene in position], int) if given else everyone
             for given in cases["decoys"]
@@ -273,5 +287,5 @@ def evaluate_cases(store: Store, /, file: File, *, release: str | None = None, *
 def _controls(evaluation: Evaluation, names: str | Sequence[str], size: int) -> list[genes.Control]:
     if size != CONTROL_SIZE and "random" not in listed(names):
         raise KgError("--control-size bears on the random control: add --control random.")
-    places = matrices.places(evaluation.snapshot)
+    places = gene_places(evaluation.snapshot)
     return [genes.Control(name, size, places, evaluation.seed) for name in listed(names)]

@@ -10,17 +10,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from analytics.arrays import Array, Sparse, with_values
-from analytics.coherence import TOP, Coherence
-from analytics.knowledge import Knowledge, Queries
-from analytics.methods import METHODS, GeneRanker, PhenotypeRanker
-from analytics.methods.base import CoherentRanker
-from analytics.paths import strongest_paths
-from analytics.ranks import best_first, mean_rank
-from cypher import statement
-from cypher.library import inlined
+from kg.analytics.arrays import Array, Sparse, with_values
+from kg.analytics.coherence import TOP, Coherence
+from kg.analytics.knowledge import Knowledge
+from kg.analytics.methods import METHODS, GeneRanker, PhenotypeRanker
+from kg.analytics.methods.base import CoherentRanker
+from kg.analytics.network import EXACT
+from kg.analytics.paths import strongest_paths
+from kg.analytics.queries import DiseaseQuery, GeneQuery
+from kg.analytics.ranks import best_first, mean_rank
 from kg.api.choices import choose_method, chosen_ranker
-from kg.api.feedback import Feedback
 from kg.api.operation import File, operation
 from kg.api.queries import (
     Files,
@@ -35,13 +34,18 @@ from kg.api.queries import (
     weight_columns,
 )
 from kg.api.rank_genes import gene_query, scored
+from kg.assembly.knowledge import assembled
+from kg.assembly.provenance import provenance_of
+from kg.cypher import statement
+from kg.cypher.library import inlined
 from kg.errors import KgError, NoEvidenceError
+from kg.feedback import Feedback
+from kg.loaders.inputs.gene_sets import GeneSet
 from kg.pages.picture import Picture
-from kg.store import matrices
+from kg.results import Result
 from kg.store.catalog import Networks, Selection
 from kg.store.snapshot import Snapshot
 from kg.store.store import Store
-from loaders.inputs.gene_sets import GeneSet
 
 SHOWN = 8
 SMALLEST_SHARE = 0.005
@@ -83,20 +87,8 @@ def explain(
         raise KgError("The picture's file name must end in .html or .svg.")
     snapshot, feedback = store.snapshot(), Feedback()
     selection = snapshot.catalog.select(network, similarity, release, all_kinds)
-    sets = read_sets(
-        snapshot,
-        feedback,
-        genes,
-        file,
-        reading_options(
-            trait,
-            cutoff,
-            gene_column=gene_column,
-            weight_column=weight_column,
-            p_column=p_column,
-            set_column=set_column,
-        ),
-    )
+    options = reading_options(trait, cutoff, gene_column, weight_column, p_column, set_column)
+    sets = read_sets(snapshot, feedback, genes, file, options)
     if len(sets.sets) != 1:
         raise KgError(f"An explanation is for one gene set, and there are {len(sets.sets):,}: pick one with --trait.")
     symptoms = read_symptoms(snapshot, terms, excluded, phenopacket)
@@ -105,6 +97,7 @@ def explain(
         ranker = chosen_ranker(snapshot, selection, method, parameters, feedback, of_patient=phenotype is None)
         query, subject = gene_query(snapshot, selection, ranker, phenotype, symptoms, feedback)
         account = _Account(snapshot, selection, ranker.knowledge)
+        provenance = provenance_of(snapshot, selection, ranker)
         account.of_gene(ranker, query, subject, next(iter(in_network(sets, ranker.knowledge, feedback)[0].weights)))
     elif phenotype is None or symptoms.present or symptoms.excluded:
         raise KgError("Symptoms are explained for one gene at a time.")
@@ -112,7 +105,8 @@ def explain(
         chosen = choose_method(snapshot, selection, method, PhenotypeRanker, parameters)
         # The subnetwork is rcNet's, so a method that has none of its own borrows it.
         drawn, settings = (chosen, parameters) if issubclass(chosen, CoherentRanker) else (METHODS["rcnet"], {})
-        coherent = matrices.ready(snapshot, selection, drawn, settings, wide=chosen.uses_all_evidence)
+        coherent = drawn(assembled(snapshot, selection, chosen.knowledge_type), EXACT, **drawn.checked(settings))
+        provenance = provenance_of(snapshot, selection, coherent)
         assert isinstance(coherent, CoherentRanker)
         account = _Account(snapshot, selection, coherent.knowledge)
         account.of_set(
@@ -121,13 +115,12 @@ def explain(
             in_network(sets, coherent.knowledge, feedback)[0],
             hide_known,
         )
-    frame = feedback.attach(
-        pd.DataFrame(account.rows), **account.figures, svg=account.picture.svg(), cypher=account.cypher()
-    )
+    result = Result(account.figures["summary"], pd.DataFrame(account.rows), feedback, provenance)
+    svg, cypher = account.picture.svg(), account.cypher()
     if picture:
-        page = frame.attrs["svg"] if Path(picture).suffix.lower() == ".svg" else account.picture.html(frame)
-        Path(picture).write_text(page, encoding="utf-8")
-    return frame
+        is_svg = Path(picture).suffix.lower() == ".svg"
+        Path(picture).write_text(svg if is_svg else account.picture.html(result.rows, cypher), encoding="utf-8")
+    return result.to_frame(**account.figures, svg=svg, cypher=cypher)
 
 
 @dataclass
@@ -140,13 +133,17 @@ class _Account:
     rows: list[dict[str, Any]] = field(default_factory=list)
     figures: dict[str, Any] = field(default_factory=dict)
 
-    def of_gene(self, ranker: GeneRanker, query: Queries, subject: str, gene_id: str) -> None:
+    def of_gene(self, ranker: GeneRanker, query: GeneQuery, subject: str, gene_id: str) -> None:
         knowledge, gene = self.knowledge, self.knowledge.gene_position[gene_id]
         scores = scored(ranker, query, subject)
         if scores[gene] == 0:
             raise NoEvidenceError(f"{self._gene(gene)[1]} scores 0 for {subject}: no path links it to a known gene.")
         carriers, rank = ranker.carriers(query, gene), mean_rank(scores[gene], np.delete(scores, gene))
-        target = self._phenotype(query.own[0]) if query.own[0] >= 0 else ("query", "The patient's terms")
+        target = (
+            self._phenotype(query.members.nonzero()[0][0])
+            if isinstance(query, DiseaseQuery)
+            else ("query", "The patient's terms")
+        )
         summary = (
             f"{self._gene(gene)[1]} ranks {rank:g} of {len(scores):,} for {target[1]}, "
             f"with a {ranker.name} score of {scores[gene]:.4g}."
@@ -155,8 +152,8 @@ class _Account:
         self.picture = Picture(summary, ["Gene", "Path", "Known genes", "Similar phenotypes", "Query"])
         self.picture.node(*self._gene(gene), 0, "query")
         self.picture.node(*target, 4, "target")
-        for kind, share in carriers.kinds.items():
-            self._share("evidence", ("", kind), share)
+        for reason in carriers.kinds:
+            self._share("evidence", ("", reason.kind), reason.share, reason.detail)
         total = carriers.associations.sum()
         if total:
             self._associations(
@@ -206,7 +203,8 @@ class _Account:
         knowledge, target = self.knowledge, phenotype_position(self.knowledge, phenotype)
         genes = weight_columns([gene_set], knowledge)
         coherence = self.snapshot.keep(
-            ("coherence", self.selection, method.name, str(method.settings)), lambda: Coherence(method)
+            ("coherence", self.selection, type(knowledge).__name__, method.name, str(method.settings)),
+            lambda: Coherence(method),
         )
         found = coherence.subnetworks(genes, np.array([target]), genes > 0 if hide_known else None)[0]
         if not len(found.genes):

@@ -1,8 +1,11 @@
 """The object that `kg.connect()` returns."""
 
-from typing import Self
+from collections.abc import Callable
+from functools import wraps
+from typing import Concatenate, ParamSpec, Self, TypeVar
 
 from kg.api import (
+    citations,
     cypher_queries,
     datasets,
     delete,
@@ -23,52 +26,70 @@ from kg.api import (
 )
 from kg.store.store import Store
 
+P = ParamSpec("P")
+R = TypeVar("R")
 
-class Graph(Store):
+
+def _verb(operation: Callable[Concatenate[Store, P], R]) -> Callable[Concatenate["Graph", P], R]:
+    """An operation on a store, as a method of the graph that has it."""
+
+    @wraps(operation)
+    def method(graph: "Graph", /, *arguments: P.args, **options: P.kwargs) -> R:
+        return operation(graph.store, *arguments, **options)
+
+    return method
+
+
+class Graph:
     """A graph and the verbs of the command line. Results are DataFrames; mistakes raise `KgError`. Thread-safe."""
 
-    rank_phenotypes = rank_sets.rank_phenotypes
-    rank_functions = rank_sets.rank_functions
-    rank_genes = rank_genes.rank_genes
-    predict = predict.predict
-    forget_training = train.forget_training
-    train = train.train
-    explain = explain.explain
-    modules = modules.modules
-    query = cypher_queries.query
-    search = lookup.search
-    choices = lookup.choices
+    def __init__(self, store: Store) -> None:
+        self.store = store
+        self.home, self.database = store.home, store.database
 
-    leave_one_out = evaluate.leave_one_out
-    cross_validate = evaluate.cross_validate
-    time_split = evaluate.time_split
-    evaluate_cases = evaluate.evaluate_cases
+    rank_phenotypes = _verb(rank_sets.rank_phenotypes)
+    rank_functions = _verb(rank_sets.rank_functions)
+    rank_genes = _verb(rank_genes.rank_genes)
+    predict = _verb(predict.predict)
+    forget_training = _verb(train.forget_training)
+    train = _verb(train.train)
+    explain = _verb(explain.explain)
+    modules = _verb(modules.modules)
+    query = _verb(cypher_queries.query)
+    search = _verb(lookup.search)
+    cite = _verb(citations.cite)
+    choices = _verb(lookup.choices)
 
-    load_genes = load_nodes.load_genes
-    load_phenotypes = load_nodes.load_phenotypes
-    load_mappings = load_nodes.load_mappings
-    load_positions = load_nodes.load_positions
-    load_profiles = load_nodes.load_profiles
-    load_ontology = load_terms.load_ontology
-    load_functions = load_terms.load_functions
-    load_interactions = load_networks.load_interactions
-    load_similarity = load_networks.load_similarity
-    load_associations = load_releases.load_associations
-    load_annotations = load_releases.load_annotations
-    load_starter = starter.load_starter
-    build = datasets.build
+    leave_one_out = _verb(evaluate.leave_one_out)
+    cross_validate = _verb(evaluate.cross_validate)
+    time_split = _verb(evaluate.time_split)
+    evaluate_cases = _verb(evaluate.evaluate_cases)
 
-    status = inventory.status
-    releases = inventory.releases
-    diff_releases = inventory.diff_releases
-    delete_release = delete.delete_release
-    networks = inventory.networks
-    use_network = inventory.use_network
-    delete_network = delete.delete_network
-    runs = inventory.runs
-    delete_run = delete.delete_run
+    load_genes = _verb(load_nodes.load_genes)
+    load_phenotypes = _verb(load_nodes.load_phenotypes)
+    load_mappings = _verb(load_nodes.load_mappings)
+    load_positions = _verb(load_nodes.load_positions)
+    load_profiles = _verb(load_nodes.load_profiles)
+    load_ontology = _verb(load_terms.load_ontology)
+    load_functions = _verb(load_terms.load_functions)
+    load_interactions = _verb(load_networks.load_interactions)
+    load_similarity = _verb(load_networks.load_similarity)
+    load_associations = _verb(load_releases.load_associations)
+    load_annotations = _verb(load_releases.load_annotations)
+    load_starter = _verb(starter.load_starter)
+    build = _verb(datasets.build)
 
-    describe_deletion = delete.describe_deletion
+    status = _verb(inventory.status)
+    releases = _verb(inventory.releases)
+    diff_releases = _verb(inventory.diff_releases)
+    delete_release = _verb(delete.delete_release)
+    networks = _verb(inventory.networks)
+    use_network = _verb(inventory.use_network)
+    delete_network = _verb(delete.delete_network)
+    runs = _verb(inventory.runs)
+    delete_run = _verb(delete.delete_run)
+
+    describe_deletion = _verb(delete.describe_deletion)
 
     def close(self) -> None:
         """Close the connection. The local server keeps running until `kg db stop`."""

@@ -5,15 +5,17 @@ from typing import Any
 
 import pandas as pd
 
-from analytics.methods import METHODS
+from kg.analytics.methods import METHODS
 from kg.api.operation import operation
+from kg.assembly.associations import known_pairs
+from kg.assembly.knowledge import ready
+from kg.assembly.provenance import provenance_of
 from kg.errors import KgError
-from kg.store import matrices
+from kg.loaders.association_kinds import UNSUPPORTED
 from kg.store.catalog import Catalog, Selection, StoredNetwork, derived_network_name
-from kg.store.predictions import ALL_PHENOTYPES, inputs_of
+from kg.store.predictions import ALL_PHENOTYPES
 from kg.store.snapshot import Snapshot
 from kg.store.store import Store
-from loaders.kinds import UNSUPPORTED
 
 RUN_COLUMNS = [
     "id",
@@ -85,7 +87,7 @@ def diff_releases(store: Store, /, old: str, new: str) -> pd.DataFrame:
     before, after = (_pairs(stored, catalog.release(name).name) for name in (old, new))
     earlier = [run["id"] for run in stored_runs(snapshot) if _is_before(catalog, run, new)]
     gene_ids, phenotype_ids = snapshot.nodes("Gene")["id"], snapshot.nodes("Phenotype")["id"]
-    known = matrices.known_pairs(snapshot, Selection((), None, str(old), current=False))
+    known = known_pairs(snapshot, Selection((), None, str(old), current=False))
     discoveries = [
         [gene_ids[gene], phenotype_ids[at]]
         for gene, at in after.keys() - before.keys()
@@ -146,6 +148,7 @@ def use_network(store: Store, /, name: str, kind: str | None = None) -> None:
 
 
 def find_network(catalog: Catalog, name: str, kind: str | None) -> StoredNetwork:
+    """The one network of this name, and of this kind if one is given."""
     found = [
         stored[name] for its_kind, stored in catalog.networks.items() if name in stored and kind in (None, its_kind)
     ]
@@ -181,6 +184,7 @@ def _inputs_now(snapshot: Snapshot, run: dict[str, Any]) -> str | None:
         selection = snapshot.catalog.select(
             dict(then["networks"]), None if follows_release else then["similarity"], release, then["all_kinds"]
         )
-        return inputs_of(matrices.ready(snapshot, selection, METHODS[run["method"]], json.loads(run["parameters"])))
+        method = ready(snapshot, selection, METHODS[run["method"]], json.loads(run["parameters"]))
+        return provenance_of(snapshot, selection, method).content
     except (KgError, KeyError):  # an input is gone
         return None

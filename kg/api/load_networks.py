@@ -7,19 +7,19 @@ import pandas as pd
 from kg.api.load_record import Load, checked_name, content_of
 from kg.api.operation import File, operation, source_of
 from kg.errors import KgError
+from kg.loaders.ids.phenotype_index import PhenotypeIndex
+from kg.loaders.readers.interactions import read_interactions
+from kg.loaders.readers.similarity import read_similarity
+from kg.loaders.reading.report import Parsed
 from kg.names import listed
 from kg.store import contributions
 from kg.store.database import Transaction
 from kg.store.members import Turnover
-from kg.store.model import NETWORK_WORDS
 from kg.store.networks import write_network
 from kg.store.nodes import NodeChanges
+from kg.store.schema import NETWORK_WORDS
 from kg.store.snapshot import Snapshot
 from kg.store.store import Store
-from loaders.interactions import read_interactions
-from loaders.phenotype_index import PhenotypeIndex
-from loaders.report import Parsed
-from loaders.similarity import read_similarity
 
 
 @operation
@@ -56,6 +56,7 @@ def load_similarity(
 
 
 def phenotypes_for_load(snapshot: Snapshot) -> PhenotypeIndex:
+    """The resolver that also knows Mondo's ids, and whether a load may add phenotypes."""
     return PhenotypeIndex(snapshot.nodes("Phenotype"), snapshot.catalog.is_closed("phenotypes"), snapshot.mondo())
 
 

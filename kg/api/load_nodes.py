@@ -7,6 +7,12 @@ import pandas as pd
 
 from kg.api.load_record import Load, checked_date, content_of
 from kg.api.operation import File, operation, source_of
+from kg.loaders.readers.genes import read_genes
+from kg.loaders.readers.mappings import read_mappings
+from kg.loaders.readers.phenotypes import read_phenotypes
+from kg.loaders.readers.positions import read_positions
+from kg.loaders.readers.profiles import read_profiles
+from kg.loaders.reading.report import Parsed
 from kg.store.contributions import make_permanent
 from kg.store.database import Transaction
 from kg.store.genes import gene_changes
@@ -14,12 +20,6 @@ from kg.store.members import refresh_known
 from kg.store.nodes import NodeChanges
 from kg.store.snapshot import Snapshot
 from kg.store.store import Store
-from loaders.genes import read_genes
-from loaders.mappings import read_mappings
-from loaders.phenotypes import read_phenotypes
-from loaders.positions import read_positions
-from loaders.profiles import read_profiles
-from loaders.report import Parsed
 
 
 @operation

@@ -8,19 +8,19 @@ from typing import Any, TypeVar
 
 import pandas as pd
 
-from analytics.arrays import digest
+from kg.analytics.arrays import digest
 from kg.api.succession import Succession
 from kg.errors import KgError
 from kg.home import sha256
+from kg.loaders.reading.cells import exact_date
+from kg.loaders.reading.report import Parsed
+from kg.loaders.reading.source import Source
 from kg.progress import log
 from kg.store import contributions, recovery
 from kg.store.database import Transaction
 from kg.store.members import Turnover
 from kg.store.snapshot import Snapshot
 from kg.store.store import Store
-from loaders.cells import exact_date
-from loaders.report import Parsed
-from loaders.source import Source
 
 T = TypeVar("T")
 KINDS_WITH_PAIRS = ("associations", "annotations", "functions", "interactions", "similarity")
@@ -35,6 +35,7 @@ def is_up_to_date(source: Mapping[str, Any]) -> bool:
 
 
 def checked_name(name: str, what: str) -> str:
+    """A name that the user chose, if it can be stored and typed again."""
     name = str(name).strip()
     forbidden = ",=" if what in ("network", "release") else ""
     if not 0 < len(name) <= MAX_NAME_LENGTH or not name.isprintable() or any(mark in name for mark in forbidden):
@@ -71,6 +72,7 @@ class Load:
 
     @cached_property
     def checksum(self) -> str:
+        """The file's SHA-256."""
         if self.source.content is not None:
             return hashlib.sha256(self.source.content).hexdigest()
         return sha256(self.source.path) if self.source.path.is_file() else ""
@@ -105,6 +107,7 @@ class Load:
             "checksum": self.checksum,
             "format": parsed.report.format,
             "publisher": parsed.source,
+            "date": parsed.date,
             "reader": READER_VERSIONS.get(self.kind, 1),
             "fingerprint": digest(self.kind, self.name, self.checksum, self.options),
         }

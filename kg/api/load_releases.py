@@ -8,28 +8,28 @@ import numpy as np
 import pandas as pd
 import scipy.sparse as sp
 
-from analytics.arrays import sparse
-from analytics.terms import Annotations, nearest_neighbours
+from kg.analytics.arrays import sparse
+from kg.analytics.terms import Annotations, nearest_neighbours
 from kg.api.load_networks import phenotypes_for_load
 from kg.api.load_record import Load, checked_date, checked_name, content_of
 from kg.api.operation import File, operation, source_of
 from kg.api.succession import Succession, implausible_shapes
+from kg.assembly.terms import closure
 from kg.errors import KgError
+from kg.loaders.ids.forms import term_id
+from kg.loaders.readers.annotations import read_annotations
+from kg.loaders.readers.associations import read_associations
+from kg.loaders.reading.cells import date_in
+from kg.loaders.reading.report import Parsed
 from kg.store import contributions
 from kg.store.catalog import Release, derived_network_name
 from kg.store.database import Transaction
 from kg.store.members import Turnover, refresh_releases, set_members
-from kg.store.model import ANNOTATION, ASSOCIATION, TERM_PARENT
 from kg.store.networks import write_network
 from kg.store.nodes import NodeChanges
+from kg.store.schema import ANNOTATION, ASSOCIATION, TERM_PARENT
 from kg.store.snapshot import Snapshot
 from kg.store.store import Store
-from kg.store.terms import closure
-from loaders.annotations import read_annotations
-from loaders.associations import read_associations
-from loaders.cells import date_in
-from loaders.ids import term_id
-from loaders.report import Parsed
 
 
 @operation

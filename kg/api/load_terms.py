@@ -5,15 +5,15 @@ import pandas as pd
 from kg.api.load_record import Load, checked_name, content_of
 from kg.api.operation import File, operation, source_of
 from kg.errors import KgError
+from kg.loaders.readers.functions import read_functions
+from kg.loaders.readers.ontology import read_ontology
+from kg.loaders.reading.cells import by_value
 from kg.store import contributions
 from kg.store.database import Transaction
 from kg.store.members import Turnover, set_members
-from kg.store.model import FUNCTION_PARENT, GENE_FUNCTION, TERM_PARENT
 from kg.store.nodes import NodeChanges
+from kg.store.schema import FUNCTION_PARENT, GENE_FUNCTION, TERM_PARENT
 from kg.store.store import Store
-from loaders.cells import by_value
-from loaders.functions import read_functions
-from loaders.ontology import read_ontology
 
 UNDATED = "0000"  # sorts before every date
 

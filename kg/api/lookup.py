@@ -4,7 +4,7 @@ from typing import Any
 
 import pandas as pd
 
-from analytics.methods import GeneRanker, PhenotypeRanker, methods_for
+from kg.analytics.methods import GeneRanker, PhenotypeRanker, methods_for
 from kg.api.choices import choose_method
 from kg.api.operation import operation
 from kg.errors import KgError

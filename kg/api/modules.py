@@ -6,16 +6,18 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from analytics.arrays import Array, Sparse
-from analytics.modules import enrichment, nibble
-from analytics.ranks import best_first
+from kg.analytics.arrays import Array, Sparse
+from kg.analytics.modules import enrichment, nibble
+from kg.analytics.ranks import best_first
 from kg.api.choices import chosen_ranker
-from kg.api.feedback import Feedback
 from kg.api.operation import operation
 from kg.api.queries import find_phenotype, phenotype_position
 from kg.api.rank_genes import scored
+from kg.assembly import functions
+from kg.assembly.provenance import provenance_of
 from kg.errors import KgError, NoEvidenceError
-from kg.store import functions
+from kg.feedback import Feedback
+from kg.results import Result
 from kg.store.catalog import Networks
 from kg.store.database import Transaction
 from kg.store.snapshot import Snapshot
@@ -112,7 +114,9 @@ def modules(
 
         if save:
             store.database.write(write)
-    return feedback.attach(pd.DataFrame(rows), functions=[module["functions"] for module in stored])
+        provenance = provenance_of(snapshot, selection, ranker, ["functions"])
+    result = Result(f"Which modules lie around the genes of {target}?", pd.DataFrame(rows), feedback, provenance)
+    return result.to_frame(functions=[module["functions"] for module in stored])
 
 
 def _enriched(snapshot: Snapshot, genes: Array, members: Sparse) -> list[dict[str, Any]]:

@@ -8,12 +8,12 @@ from typing import Any, Concatenate, ParamSpec, TypeAlias, TypeVar
 
 from neo4j.exceptions import DriverError, Neo4jError
 
-from analytics.knowledge import AnalysisError
+from kg.analytics.errors import AnalysisError
 from kg.errors import KgError
+from kg.loaders.reading.report import InputError
+from kg.loaders.reading.source import Source
 from kg.store.snapshot import GraphChanged
 from kg.store.store import Store
-from loaders.report import InputError
-from loaders.source import Source
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -22,6 +22,8 @@ ATTEMPTS = 20
 
 
 def operation(verb: Callable[Concatenate[Store, P], R]) -> Callable[Concatenate[Store, P], R]:
+    """Make a function one of the API's verbs."""
+
     @wraps(verb)
     def run(store: Store, /, *arguments: Any, **options: Any) -> R:
         arguments = tuple(map(_repeatable, arguments))
@@ -43,6 +45,7 @@ def operation(verb: Callable[Concatenate[Store, P], R]) -> Callable[Concatenate[
 
 
 def source_of(file: File) -> Source:
+    """A path as a source of text."""
     return file if isinstance(file, Source) else Source(Path(file).expanduser())
 
 

@@ -5,16 +5,18 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from analytics.arrays import Array, in_blocks
-from analytics.methods import GeneRanker
-from analytics.network import BULK
-from analytics.ranks import best_first
+from kg.analytics.arrays import Array, in_blocks
+from kg.analytics.methods import GeneRanker
+from kg.analytics.network import BULK
+from kg.analytics.ranks import best_first
 from kg.api.choices import checked_top, chosen_ranker
-from kg.api.feedback import Feedback
 from kg.api.operation import operation
+from kg.assembly.associations import known_pairs
+from kg.assembly.provenance import provenance_of
 from kg.errors import KgError
+from kg.feedback import Feedback
 from kg.progress import log, step, track
-from kg.store import matrices
+from kg.results import Result
 from kg.store.catalog import Networks
 from kg.store.predictions import ALL_PHENOTYPES, Rankings, Run, write_run
 from kg.store.snapshot import Snapshot
@@ -44,8 +46,10 @@ def predict(
     """
     with store.writing() as snapshot:
         selection = snapshot.catalog.select(network, similarity, release, all_kinds)
-        ranker = chosen_ranker(snapshot, selection, method, parameters, Feedback(), BULK)
-        run, knowledge = Run(ranker, selection, ALL_PHENOTYPES, checked_top(top), keep), ranker.knowledge
+        feedback = Feedback()
+        ranker = chosen_ranker(snapshot, selection, method, parameters, feedback, BULK)
+        run = Run(provenance_of(snapshot, selection, ranker), selection, ALL_PHENOTYPES, checked_top(top), keep)
+        knowledge = ranker.knowledge
         if len(knowledge.phenotypes) * min(top or len(knowledge.genes), len(knowledge.genes)) > MAX_PREDICTIONS:
             raise KgError(f"That would be more than {MAX_PREDICTIONS:,} predictions: lower --top.")
         ranked: list[str] = []
@@ -55,7 +59,8 @@ def predict(
     if without:
         log.info("%s phenotypes have no evidence, and so no ranking", f"{without:,}")
     summary = {"run": run.id, "method": ranker.name, "release": selection.release, "relationship": run.words["type"]}
-    return pd.DataFrame([{**summary, "phenotypes": len(ranked), "without_evidence": without, "predictions": rows}])
+    row = {**summary, "phenotypes": len(ranked), "without_evidence": without, "predictions": rows}
+    return Result("Which genes may cause each disease?", pd.DataFrame([row]), feedback, run.provenance).to_frame()
 
 
 def rankings(snapshot: Snapshot, run: Run, ranker: GeneRanker, ranked: list[str]) -> Iterator[Rankings]:
@@ -63,7 +68,7 @@ def rankings(snapshot: Snapshot, run: Run, ranker: GeneRanker, ranked: list[str]
 
     Those that get a ranking are added to `ranked`.
     """
-    knowledge, known = ranker.knowledge, matrices.known_pairs(snapshot, run.selection)
+    knowledge, known = ranker.knowledge, known_pairs(snapshot, run.selection)
     everywhere = np.array([snapshot.genes.position[gene] for gene in knowledge.genes])
     known = known[[snapshot.phenotypes.position[phenotype] for phenotype in knowledge.phenotypes]][:, everywhere]
 
@@ -75,6 +80,7 @@ def rankings(snapshot: Snapshot, run: Run, ranker: GeneRanker, ranked: list[str]
         best = [genes[row[genes] != 0] for genes, row in zip(best, scores, strict=True)]  # no path leads to such a gene
         flags = known[block].toarray() > 0
         return Rankings(
+            knowledge.genes,
             [knowledge.phenotypes[at] for at in block],
             best,
             [row[genes].tolist() for genes, row in zip(best, scores, strict=True)],
@@ -90,4 +96,4 @@ def rankings(snapshot: Snapshot, run: Run, ranker: GeneRanker, ranked: list[str]
     others = [phenotype for phenotype in snapshot.phenotypes.position if phenotype not in knowledge.phenotype_position]
     for start in range(0, len(others), size):
         ids = others[start : start + size]
-        yield Rankings(ids, [np.array([], int)] * len(ids), [[]] * len(ids), [[]] * len(ids))
+        yield Rankings([], ids, [np.array([], int)] * len(ids), [[]] * len(ids), [[]] * len(ids))

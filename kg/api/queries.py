@@ -8,18 +8,18 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 
-from analytics.arrays import Array, Sparse, sparse
-from analytics.knowledge import Knowledge
-from kg.api.feedback import Feedback
+from kg.analytics.arrays import Array, Sparse, sparse
+from kg.analytics.knowledge import Knowledge
 from kg.api.operation import File, source_of
 from kg.errors import KgError, NoEvidenceError
+from kg.feedback import Feedback
+from kg.loaders.ids.forms import Resolution
+from kg.loaders.inputs.entries import ReadingOptions
+from kg.loaders.inputs.gene_sets import GeneSet, GeneSets, read_gene_sets, typed_gene_sets
+from kg.loaders.inputs.phenopackets import read_phenopacket
+from kg.loaders.inputs.typed_terms import Symptoms, read_typed_terms
+from kg.loaders.reading.source import Source
 from kg.store.snapshot import Snapshot
-from loaders.ids import Resolution
-from loaders.inputs.entries import ReadingOptions
-from loaders.inputs.gene_sets import GeneSet, GeneSets, read_gene_sets, typed_gene_sets
-from loaders.inputs.phenopackets import read_phenopacket
-from loaders.inputs.typed_terms import Symptoms, read_typed_terms
-from loaders.source import Source
 
 # One set, with or without weights; several by name; or a table.
 Genes: TypeAlias = str | Iterable[str | int] | Mapping[str, Any] | pd.DataFrame | None
@@ -28,11 +28,18 @@ Files: TypeAlias = File | pd.DataFrame | None
 
 
 def reading_options(
-    trait: str | Iterable[str] = (), cutoff: float | None = None, **columns: str | int | None
+    trait: str | Iterable[str] = (),
+    cutoff: float | None = None,
+    gene_column: str | int | None = None,
+    weight_column: str | int | None = None,
+    p_column: str | int | None = None,
+    set_column: str | int | None = None,
 ) -> ReadingOptions:
     """The options of a call that say how its file of genes is read."""
-    named: dict[str, Any] = {option: str(column) for option, column in columns.items() if column is not None}
-    return ReadingOptions((trait,) if isinstance(trait, str) else tuple(trait), cutoff, **named)
+    columns: list[Any] = [
+        one if one is None else str(one) for one in (gene_column, weight_column, p_column, set_column)
+    ]
+    return ReadingOptions((trait,) if isinstance(trait, str) else tuple(trait), cutoff, *columns)
 
 
 def read_sets(snapshot: Snapshot, feedback: Feedback, genes: Genes, file: Files, options: ReadingOptions) -> GeneSets:

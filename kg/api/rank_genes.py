@@ -9,13 +9,13 @@ import numpy as np
 import pandas as pd
 import scipy.sparse as sp
 
-from analytics.arrays import Array, scaled
-from analytics.knowledge import Knowledge, Queries
-from analytics.methods import GeneRanker
-from analytics.ranks import best_first
-from analytics.terms import Annotations
+from kg.analytics.arrays import Array, scaled
+from kg.analytics.knowledge import Knowledge
+from kg.analytics.methods import GeneRanker
+from kg.analytics.queries import GeneQuery, PatientQuery
+from kg.analytics.ranks import best_first
+from kg.analytics.terms import Annotations
 from kg.api.choices import checked_top, chosen_ranker
-from kg.api.feedback import Feedback
 from kg.api.operation import File, operation
 from kg.api.queries import (
     Genes,
@@ -29,16 +29,20 @@ from kg.api.queries import (
     term_rows,
     without_contradictions,
 )
+from kg.assembly.associations import known_pairs
+from kg.assembly.positions import gene_places
+from kg.assembly.provenance import provenance_of
+from kg.assembly.terms import annotations_of
 from kg.errors import KgError, NoEvidenceError
-from kg.store import matrices
+from kg.feedback import Feedback
+from kg.loaders.inputs.entries import ReadingOptions
+from kg.loaders.inputs.regions import parse_region
+from kg.loaders.inputs.typed_terms import Symptoms
+from kg.loaders.reading.source import Source
+from kg.results import Result, report_file
 from kg.store.catalog import Networks, Selection
 from kg.store.snapshot import Snapshot
 from kg.store.store import Store
-from kg.store.terms import annotations_of
-from loaders.inputs.entries import ReadingOptions
-from loaders.inputs.typed_terms import Symptoms
-from loaders.positions import parse_region
-from loaders.source import Source
 
 LISTED_TERMS = 4
 
@@ -63,6 +67,7 @@ def rank_genes(
     release: str | None = None,
     all_kinds: bool = False,
     top: int | None = None,
+    report: str | os.PathLike[str] | None = None,
     **parameters: float | None,
 ) -> pd.DataFrame:
     """The genes that may cause a disease, or a patient's HPO `terms`, best first.
@@ -70,6 +75,7 @@ def rank_genes(
     `candidates` (a file or a list) and `region` narrow the genes ranked. For symptoms, `known` marks a gene that is
     known for a matching disease, which `disease` names along with the `terms` that match.
     """
+    page = report_file(report)
     snapshot, feedback = store.snapshot(), Feedback()
     selection = snapshot.catalog.select(network, similarity, release, all_kinds)
     ranker = chosen_ranker(snapshot, selection, method, parameters, feedback, of_patient=phenotype is None)
@@ -86,14 +92,18 @@ def rank_genes(
         "name": [snapshot.genes.label(position) for position in positions],
         "score": scores[genes],
     }
-    if query.present is None:
-        columns["known"] = np.isin(
-            positions, matrices.known_pairs(snapshot, selection)[[snapshot.phenotypes.position[subject]]].indices
-        )
+    if isinstance(query, PatientQuery):
+        columns |= _matches(snapshot, annotations_of(snapshot, selection, knowledge), ranker, query, genes)
+        question, loads = "Which genes may cause these symptoms?", ["annotations"]
     else:
-        columns |= _matches(snapshot, annotations_of(snapshot, selection, ranker.knowledge), ranker, query, genes)
+        position = snapshot.phenotypes.position[subject]
+        columns["known"] = np.isin(positions, known_pairs(snapshot, selection)[[position]].indices)
+        question, loads = f"Which genes may cause {snapshot.phenotypes.label(position)} ({subject})?", []
     columns |= ranker.describe(query, genes)
-    return feedback.attach(pd.DataFrame(columns), **matrices.described(ranker, selection), query=subject)
+    loads += ["positions"] if region else []
+    result = Result(question, pd.DataFrame(columns), feedback, provenance_of(snapshot, selection, ranker, loads))
+    result.write_report(page)
+    return result.to_frame(query=subject)
 
 
 def gene_query(
@@ -103,7 +113,7 @@ def gene_query(
     phenotype: str | int | None,
     symptoms: Symptoms,
     feedback: Feedback,
-) -> tuple[Queries, str]:
+) -> tuple[GeneQuery, str]:
     """The query, and what to call it."""
     if phenotype is None and symptoms.excluded and not symptoms.present:
         raise KgError("All these terms are absent ones, and a ranking needs one that is present.")
@@ -118,12 +128,13 @@ def gene_query(
     rows = term_rows(snapshot, [symptoms.present, symptoms.excluded])
     if not rows[[0]].nnz:
         raise KgError(f"None of the terms can be used ({'; '.join(map(str, symptoms.present[:3]))}).")
-    if symptoms.excluded and not ranker.settings.get("prior"):
+    if symptoms.excluded and not ranker.counts_absent_terms:
         feedback.note("Excluded terms count only against a diagnosis by the method learned, so here they are left out.")
-    return annotations.queries(rows[[0]], rows[[1]]), "these terms"
+    return annotations.patients(rows[[0]], rows[[1]]), "these terms"
 
 
-def scored(ranker: GeneRanker, query: Queries, subject: str) -> Array:
+def scored(ranker: GeneRanker, query: GeneQuery, subject: str) -> Array:
+    """Every gene's score for one query. It is an error if there is no evidence."""
     scores = ranker.score_genes(query)[:, 0]
     if np.isnan(scores[0]):
         raise NoEvidenceError(
@@ -157,7 +168,7 @@ def _pool(
     if region is not None:
         chromosome, start, end = stretch = parse_region(region)
         feedback.say_how_read(f"The region is {stretch}.")
-        places = matrices.places(snapshot)
+        places = gene_places(snapshot)
         if not places:
             raise KgError("A region needs the genes' positions: load them with `kg load positions`.")
         inside = {
@@ -170,10 +181,9 @@ def _pool(
 
 
 def _matches(
-    snapshot: Snapshot, annotations: Annotations, ranker: GeneRanker, query: Queries, genes: Array
+    snapshot: Snapshot, annotations: Annotations, ranker: GeneRanker, query: PatientQuery, genes: Array
 ) -> dict[str, Any]:
     """Each gene's best matching disease, and the most telling of the patient's terms that the disease shares."""
-    assert query.present is not None
     knowledge, given = ranker.knowledge, query.present.T.tocsr().indices
     matches = scaled(sp.csr_array(knowledge.associations[genes] @ knowledge.twins), columns=ranker.matches(query))
     known, best = matches.max(axis=1).toarray() > 0, matches.argmax(axis=1)

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import pandas as pd
 
 from kg.errors import KgError
+from kg.loaders.association_kinds import UNSUPPORTED
 from kg.store.catalog import Release
 from kg.store.snapshot import Snapshot
-from loaders.kinds import UNSUPPORTED
 
 # In HPO's release of 2025, the largest disease has about a hundred genes, and no gene has forty diseases.
 MOST_GENES_OF_A_DISEASE = 500
@@ -42,6 +42,7 @@ class Succession:
 
     @property
     def added(self) -> int:
+        """The number of pairs that the previous release lacks."""
         return len(self.pairs - self.previous_pairs)
 
     @property

@@ -7,20 +7,21 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
-from analytics.arrays import Array
-from analytics.evaluation.gene_sets import query_matrix
-from analytics.evidence import KINDS
-from analytics.knowledge import Knowledge
-from analytics.learning import training
-from analytics.learning.features import Features
-from analytics.learning.model import Model
+from kg.analytics.arrays import Array
+from kg.analytics.evaluation.gene_sets import query_matrix
+from kg.analytics.evidence import KINDS
+from kg.analytics.models import discovery
+from kg.analytics.models.feature_values import FeatureValues
+from kg.analytics.models.knowledge import FullKnowledge
+from kg.analytics.models.regression import Case
+from kg.analytics.models.weights import DiscoveryWeights, features_of
 from kg.api.operation import operation
+from kg.assembly.discoveries import Split
+from kg.assembly.knowledge import assembled
 from kg.errors import KgError
 from kg.names import listed
 from kg.progress import log, step
-from kg.store import matrices
 from kg.store.database import Transaction
-from kg.store.discoveries import Split
 from kg.store.snapshot import Snapshot
 from kg.store.store import Store
 
@@ -44,7 +45,7 @@ def train(store: Store, /, *, through: str | None = None, without: str | Iterabl
 
         store.database.write(write)
     log.info("Trained on %s discoveries up to %s", f"{model.cases:,}", model.through)
-    rows = [(name, *pair, model.phenotypes.get(name)) for name, pair in model.genes.items()]
+    rows = [(feature.name, *pair, model.gene_sets.get(feature)) for feature, pair in model.genes.items()]
     frame = pd.DataFrame(rows, columns=["feature", "gene_without_disease", "gene_with_disease", "gene_set"])
     frame.attrs = {"through": model.through, "cases": model.cases}
     return frame
@@ -57,7 +58,8 @@ def forget_training(store: Store, /) -> None:
         store.database.run("graph.delete_models", since="", trained_after=0)
 
 
-def fitted(snapshot: Snapshot, through: str | None, without: Collection[str]) -> Model:
+def fitted(snapshot: Snapshot, through: str | None, without: Collection[str]) -> DiscoveryWeights:
+    """The weights that best explain what each release up to `through` added to its source's last."""
     if unknown := set(without) - set(KINDS):
         raise KgError(f"There is no kind of evidence {min(unknown)!r}: choose from {', '.join(KINDS)}.")
     catalog = snapshot.catalog
@@ -67,8 +69,9 @@ def fitted(snapshot: Snapshot, through: str | None, without: Collection[str]) ->
     # Weights are known by their date, so with equal dates they could be tested on their own cases.
     if not (steps := [(old, new) for old, new in steps if old.date < new.date]):
         raise KgError("Training needs two releases of one source, with different dates: load an older one.")
-    gene_cases: list[training.Case] = []
-    set_cases: list[training.Case] = []
+    features = features_of(set(KINDS) - set(without))
+    gene_cases: list[Case] = []
+    set_cases: list[Case] = []
     for old, new in steps:
         with step(f"Collecting the discoveries of {old.name} → {new.name}"):
             try:
@@ -77,24 +80,20 @@ def fitted(snapshot: Snapshot, through: str | None, without: Collection[str]) ->
             except KgError as error:
                 log.warning("  This step is left out. %s", error)
                 continue
-            knowledge = matrices.knowledge(snapshot, selection, wide=True)
-            features, weights = _features(knowledge), _weights(split.pairs["phenotype"])
-            names = [name for name in features.names if not any(kind in name for kind in without)]
-            gene_cases += training.gene_cases(features, names, *split.gene_cases(knowledge), weights)
+            knowledge = assembled(snapshot, selection, FullKnowledge)
+            values, weights = FeatureValues(knowledge, features), _weights(split.pairs["phenotype"])
+            for cases in split.gene_cases(knowledge):
+                gene_cases += discovery.gene_cases(values, cases.queries, cases.genes, cases.known, weights[cases.rows])
             wider, sets = split.with_new_phenotypes(knowledge), split.first_genes
             targets = np.array([wider.phenotype_position.get(case.phenotype, -1) for case in sets], int)
             weights = _weights(case.phenotype for case in sets)
-            set_cases += training.set_cases(_features(wider), names, query_matrix(wider, sets), targets, weights)
+            set_cases += discovery.gene_set_cases(
+                FeatureValues(wider, features), query_matrix(wider, sets), targets, weights
+            )
     if min(len(gene_cases), len(set_cases)) < FEWEST_CASES:
         raise KgError(f"Training needs {FEWEST_CASES} diseases that got their first gene: load more releases.")
     with step("Fitting the weights"):
-        by_gene, by_set = training.by_kind_of_gene(training.fit(gene_cases)), training.fit(set_cases)
-    return Model(releases[-1].date, len(gene_cases), by_gene, {name: round(by_set[name], 4) for name in by_set})
-
-
-def _features(knowledge: Knowledge) -> Features:
-    assert knowledge.evidence
-    return Features(knowledge, knowledge.evidence)
+        return discovery.fit_discovery(gene_cases, set_cases, releases[-1].date)
 
 
 def _weights(phenotypes: Iterable[str]) -> Array:

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 
 class Format(StrEnum):
+    """How a result is printed."""
+
     table = "table"
     tsv = "tsv"
     json = "json"
@@ -46,10 +48,12 @@ def group(**settings: Any) -> typer.Typer:
 
 
 def show(frame: "pd.DataFrame", form: str) -> None:
+    """Print a result."""
     show_rows(output.records(frame), list(frame.columns), form)
 
 
 def show_rows(rows: list[dict[str, Any]], columns: list[str], form: str) -> None:
+    """Print rows that are no DataFrame."""
     if form == Format.json:
         print("[" + ",\n ".join(json.dumps(row, default=str) for row in rows) + "]")
     elif form == Format.tsv:
@@ -69,6 +73,7 @@ def show_one(row: dict[str, Any], form: str) -> None:
 
 
 def say(text: str) -> None:
+    """Print a message, apart from the result."""
     print(output.printable(text), file=sys.stderr)
 
 

@@ -23,6 +23,7 @@ def _server() -> LocalServer:
 
 
 def how_to_log_in(server: LocalServer) -> str:
+    """What a user needs to open Neo4j Browser."""
     return (
         f"Neo4j Browser is at {server.browser} : log in as {USERNAME}, with the password that `kg db password` prints."
     )

@@ -7,7 +7,7 @@ import pandas as pd
 import typer
 
 import kg
-from analytics.methods import GeneRanker, Method, PhenotypeRanker
+from kg.analytics.methods import GeneRanker, Method, PhenotypeRanker
 from kg.cli.common import Format, FormatOption, group, show
 from kg.cli.options import scoring
 from kg.output import with_intervals

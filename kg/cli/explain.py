@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import typer
 
 import kg
-from analytics.methods import GeneRanker, Method
+from kg.analytics.methods import GeneRanker, Method
 from kg.cli.common import Format, FormatOption, say, show
 from kg.cli.options import GENE_SET, SELECTION, SYMPTOMS, scoring
 from kg.output import printable

@@ -6,7 +6,7 @@ import typer
 
 import kg
 from kg.cli.common import Format, FormatOption, Yes, confirm, group, say, show, show_one
-from kg.output import records
+from kg.output import printable, records
 
 Kind = Annotated[str | None, typer.Option(help="interactions or similarity, where both have this name.")]
 
@@ -72,3 +72,14 @@ def delete_run(run: Annotated[str, typer.Argument(metavar="ID")], yes: Yes = Fal
     with kg.connect() as graph:
         confirm(graph.describe_deletion("run", run), yes)
         graph.delete_run(run)
+
+
+def cite(form: FormatOption = Format.table) -> None:
+    with kg.connect() as graph:
+        works = graph.cite()
+    if form != Format.table:
+        return show(works, form)
+    for subject, reference, doi, files in works.itertuples(index=False):
+        print(printable(f"{subject} ({files})" if files else subject))
+        print(f"  {reference}" + (f" https://doi.org/{doi}" if doi else ""))
+    return None

@@ -13,6 +13,7 @@ import typer
 from kg.cli.common import group
 from kg.errors import KgError
 from kg.output import printable
+from kg.version import VERSION
 
 # Each command's module, and its line in the help.
 COMMANDS = {
@@ -30,6 +31,7 @@ COMMANDS = {
     "build": ("load", "Load all the files of a DATASET.toml that the graph does not hold yet."),
     "fetch": ("fetch", "Download today's public releases, and write the DATASET.toml for them."),
     "status": ("inventory", "Show what the graph holds, and what rankings use by default."),
+    "cite": ("inventory", "List the papers and data sources that the graph rests on."),
     "releases": ("inventory", "List, compare and delete releases."),
     "networks": ("inventory", "List, choose and delete networks."),
     "runs": ("inventory", "List and delete stored runs."),
@@ -39,9 +41,7 @@ COMMANDS = {
 
 def _show_version(wanted: bool) -> None:
     if wanted:
-        from importlib.metadata import version
-
-        print(f"genekg {version('genekg')}")
+        print(f"genekg {VERSION}")
         raise typer.Exit
 
 
@@ -54,6 +54,7 @@ def _root(
 
 
 def application(called: str | None) -> typer.Typer:
+    """The command line, with only the command that was called in full."""
     app = group(add_completion=False, pretty_exceptions_enable=False)
     app.callback()(_root)
     for name, (module, summary) in COMMANDS.items():
@@ -72,6 +73,7 @@ class _PlainFormatter(logging.Formatter):
 
 
 def main() -> None:
+    """Run the command, and turn an error into one sentence."""
     # Start-up makes many objects and no garbage. Looking for some takes a fifth of a short command's time.
     gc.set_threshold(500_000)
     atexit.register(gc.freeze)

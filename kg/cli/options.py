@@ -7,12 +7,13 @@ from typing import Annotated, Any, TypeVar
 
 import typer
 
-from analytics.methods import Method, methods_for
+from kg.analytics.methods import Method, methods_for
 
 F = TypeVar("F", bound=Callable[..., None])
 
 
 def option(kind: Any, default: Any, description: str, *flags: str, **settings: Any) -> tuple[Any, Any]:
+    """An option's annotation and its default."""
     return Annotated[kind, typer.Option(*flags, help=description, show_default=bool(default), **settings)], default
 
 

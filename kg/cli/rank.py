@@ -7,16 +7,19 @@ import pandas as pd
 import typer
 
 import kg
-from analytics.methods import GeneRanker, PhenotypeRanker
+from kg.analytics.methods import GeneRanker, PhenotypeRanker
+from kg.assembly.functions import MAX_SIZE, MIN_SIZE
 from kg.cli.common import Format, FormatOption, group, say, show, show_one
 from kg.cli.options import GENE_SET, SELECTION, SYMPTOMS, scoring
 from kg.output import records, write_tsv
-from kg.store.functions import MAX_SIZE, MIN_SIZE
 
 GenesArgument = Annotated[
     list[str] | None, typer.Argument(metavar="[GENE]...", help="Symbols, aliases or ids.", show_default=False)
 ]
 IdsOption = Annotated[Path | None, typer.Option(help="Write what became of each id to this TSV file.")]
+ReportOption = Annotated[
+    Path | None, typer.Option(help="Write the query, the rows and their provenance to this HTML file.")
+]
 FILTERS = ("top", "threshold", "hide_known", "significance", "max_fdr")
 
 rank = group()
@@ -30,12 +33,13 @@ def phenotypes(
         str | None, typer.Option(metavar="NAME", help="Store the set and its ranking in the graph.")
     ] = None,
     ids: IdsOption = None,
+    report: ReportOption = None,
     form: FormatOption = Format.table,
     **options: Any,
 ) -> None:
     """Which diseases does this gene set point to?"""
     with kg.connect() as graph:
-        show_ranking(graph.rank_phenotypes(genes, save=save, **options), form, ids)
+        show_ranking(graph.rank_phenotypes(genes, save=save, report=report, **options), form, ids)
 
 
 @rank.command()
@@ -48,13 +52,16 @@ def genes(
     candidates: Annotated[Path | None, typer.Option(help="Rank only the genes in this file.")] = None,
     region: Annotated[str | None, typer.Option(help="Rank only the genes in a region, such as chr17:41M-44M.")] = None,
     ids: IdsOption = None,
+    report: ReportOption = None,
     form: FormatOption = Format.table,
     **options: Any,
 ) -> None:
     """Which genes may cause this disease, or these symptoms?"""
     with kg.connect() as graph:
         show_ranking(
-            graph.rank_genes(" ".join(phenotype or ()) or None, candidates=candidates, region=region, **options),
+            graph.rank_genes(
+                " ".join(phenotype or ()) or None, candidates=candidates, region=region, report=report, **options
+            ),
             form,
             ids,
         )
@@ -67,12 +74,15 @@ def functions(
     min_size: Annotated[int, typer.Option(help="The fewest genes that a function may have.")] = MIN_SIZE,
     max_size: Annotated[int, typer.Option(help="The most.")] = MAX_SIZE,
     ids: IdsOption = None,
+    report: ReportOption = None,
     form: FormatOption = Format.table,
     **options: Any,
 ) -> None:
     """Which GO terms or pathways does this gene set point to?"""
     with kg.connect() as graph:
-        show_ranking(graph.rank_functions(genes, min_size=min_size, max_size=max_size, **options), form, ids)
+        show_ranking(
+            graph.rank_functions(genes, min_size=min_size, max_size=max_size, report=report, **options), form, ids
+        )
 
 
 @scoring(GeneRanker, *SELECTION, "keep")
@@ -86,6 +96,7 @@ def predict(
 
 
 def show_ranking(frame: pd.DataFrame, form: str = Format.table, ids: Path | None = None) -> None:
+    """Print a ranking, after a line that says what it was made with."""
     if ids:
         with ids.open("w", encoding="utf-8", newline="") as file:
             write_tsv(pd.DataFrame(frame.attrs["ids"]), file)

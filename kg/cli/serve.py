@@ -10,9 +10,9 @@ import typer
 import uvicorn
 
 import kg
-from cypher import statement
 from kg.api.graph import Graph
 from kg.cli.common import say
+from kg.cypher import statement
 from kg.errors import KgError
 from kg.web.app import create_app
 from kg.web.guard import LOOPBACK_NAMES

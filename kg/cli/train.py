@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 import kg
-from analytics.evidence import KINDS
+from kg.analytics.evidence import KINDS
 from kg.cli.common import Format, FormatOption, Yes, confirm, show
 
 

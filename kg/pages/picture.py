@@ -17,6 +17,8 @@ LONGEST_LABEL = 40
 
 @dataclass
 class Node:
+    """A box in the picture."""
+
     id: str
     name: str
     column: int
@@ -28,12 +30,15 @@ class Node:
 
     @property
     def label(self) -> str:
+        """Its name, shortened to fit."""
         # Numbered diseases differ only in their last words.
         return self.name if len(self.name) <= LONGEST_LABEL else f"{self.name[: LONGEST_LABEL - 13]}…{self.name[-12:]}"
 
 
 @dataclass(frozen=True)
 class Edge:
+    """A line between two boxes."""
+
     source: Node
     target: Node
     kind: str  # interaction, association or similarity
@@ -41,6 +46,7 @@ class Edge:
 
     @property
     def path(self) -> str:
+        """Its curve, in SVG."""
         left, right = sorted((self.source, self.target), key=lambda node: node.x)
         if left.x == right.x:
             bend = left.x - min(14 + abs(left.y - right.y) / 9, MARGIN + 6)
@@ -50,6 +56,8 @@ class Edge:
 
 
 class Picture:
+    """Collects nodes and edges, and lays them out."""
+
     def __init__(self, title: str, headings: list[str]) -> None:
         self.title, self._headings = printable(title), headings
         self.nodes: dict[str, Node] = {}
@@ -60,11 +68,13 @@ class Picture:
         self.nodes.setdefault(identifier, Node(printable(identifier), printable(name), column, role, note))
 
     def edge(self, source: str, target: str, kind: str, strength: float) -> None:
+        """Join two nodes, once."""
         if source != target:
             edge = Edge(self.nodes[source], self.nodes[target], kind, min(float(strength), 1))
             self._edges.setdefault(frozenset((source, target)), edge)
 
     def svg(self) -> str:
+        """The finished drawing."""
         columns = {
             heading: nodes
             for number, heading in enumerate(self._headings)
@@ -90,7 +100,6 @@ class Picture:
         layout = {"width": round(width), "height": height, "top": top, "margin": MARGIN}
         return render("picture.svg", lines=lines, columns=columns, edges=self._edges.values(), **layout)
 
-    def html(self, table: pd.DataFrame) -> str:
-        return render(
-            "explanation.html", title=self.title, svg=table.attrs["svg"], table=table, cypher=table.attrs["cypher"]
-        )
+    def html(self, table: pd.DataFrame, cypher: str) -> str:
+        """A page with the picture, its table and its query for Neo4j Browser."""
+        return render("explanation.html", title=self.title, svg=self.svg(), table=table, cypher=cypher)

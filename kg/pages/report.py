@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from analytics.evaluation.metrics import curves
-from analytics.methods import METHODS
+from kg.analytics.evaluation.metrics import curves
+from kg.analytics.methods import METHODS
 from kg.output import with_intervals
 from kg.pages.templates import render
 from kg.store.catalog import Selection
@@ -20,6 +20,7 @@ Z_THRESHOLDS = np.linspace(0, 10, 51)
 
 
 def evaluation_report(title: str, selection: Selection, seed: int, summary: pd.DataFrame, cases: pd.DataFrame) -> str:
+    """A page with a table and plots for each direction and control."""
     labels = [name for name in ("direction", "control", "noise") if name in summary]
     summary, cases = (frame.fillna(dict.fromkeys(labels, "")) for frame in (summary, cases))
     sections = []

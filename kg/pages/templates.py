@@ -9,6 +9,7 @@ if TYPE_CHECKING:
 
 
 def render(template: str, **values: Any) -> str:
+    """A template of this folder, filled in."""
     return _environment().get_template(template).render(values)
 
 

@@ -4,7 +4,7 @@ import shutil
 import zipfile
 from pathlib import Path
 
-from cypher.guide import browser_files
+from kg.cypher.guide import browser_files
 from kg.server.jars import neo4j_folder
 
 

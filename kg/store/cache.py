@@ -1,31 +1,45 @@
 """Exports and factorisations on disk. Deleting them loses nothing, so any file that is not whole is made anew."""
 
+import hashlib
 import json
 import os
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import scipy.sparse as sp
 
-from analytics.knowledge import Arrays
+from kg import analytics, cypher
+from kg.analytics.memo import Arrays
 from kg.home import replacing
 from kg.progress import log
 
-LAYOUT = "2"  # raise this when the same key comes to mean other content
 DEFAULT_LIMIT_GB = 3.0
 SECONDS_TO_ABANDON = 3600
 
 
+@cache
+def code_checksum() -> str:
+    """Of all the code that shapes a cached file, constants included. It is part of every key."""
+    here = Path(__file__).parent
+    folders = (here, here.with_name("assembly"), *(Path(package.__path__[0]) for package in (analytics, cypher)))
+    files = sorted(file for folder in folders for file in folder.rglob("*") if file.suffix in (".py", ".cypher"))
+    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()[:12]
+
+
 class Cache:
+    """A folder of files, each named by a key that stands for its content."""
+
     def __init__(self, folder: Path) -> None:
         self.folder = folder
 
     def get(self, key: str, compute: Callable[[], Arrays]) -> Arrays:
-        file = self.folder / f"{key}.{LAYOUT}.npz"
+        """The arrays under this key, which are computed and stored if they are not there."""
+        file = self.folder / f"{key}.{code_checksum()}.npz"
         with suppress(Exception):  # zipfile and NumPy have an error for each way in which a file can be damaged
             with file.open("rb") as stream, np.load(stream) as stored:  # the archive's checksums catch any damage
                 arrays: Arrays = _Decoded(dict(stored))
@@ -42,6 +56,7 @@ class Cache:
         return arrays
 
     def forget(self, prefix: str, unless: str) -> None:
+        """Remove the files of one prefix, but for those of a longer one."""
         for file in self.folder.glob(f"{prefix}*"):
             if not file.name.startswith(unless):
                 with suppress(OSError):

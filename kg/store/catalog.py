@@ -14,6 +14,8 @@ Networks: TypeAlias = str | Iterable[str] | Mapping[str, float] | None
 
 @dataclass(frozen=True)
 class Release:
+    """One version of a source's associations, of HPO's annotations, or of both."""
+
     name: str
     date: str = ""
     source: str = ""
@@ -26,11 +28,14 @@ class Release:
 
     @property
     def order(self) -> tuple[str, int]:
+        """What releases are sorted by."""
         return self.date, self.loaded
 
 
 @dataclass(frozen=True)
 class StoredNetwork:
+    """A network of genes or of phenotypes."""
+
     name: str
     kind: str
     release: str | None = None  # set if it is derived from that release's annotations
@@ -62,6 +67,8 @@ def _records(kind: type[T], rows: Iterable[Mapping[str, Any]]) -> list[T]:
 
 
 class Catalog:
+    """The records of all that is loaded."""
+
     def __init__(self, stored: Mapping[str, Any]) -> None:
         self.settings: dict[str, Any] = stored["graph"] or {}
         releases = _records(Release, ({**row, "date": str(row.get("date", ""))} for row in stored["releases"]))
@@ -78,6 +85,7 @@ class Catalog:
         self.sources: list[dict[str, Any]] = sorted(stored["sources"], key=lambda row: row["loaded"])
 
     def release(self, name: str) -> Release:
+        """It is an error if there is none of this name."""
         return _named(self.releases, str(name), "release")
 
     def network(self, kind: str, name: str) -> StoredNetwork:
@@ -98,9 +106,11 @@ class Catalog:
         return list({release.source: release.name for release in self.up_to(name) if release.content}.values())
 
     def annotations_as_of(self, name: str | None) -> Release | None:
+        """The newest release with annotations, up to the named one."""
         return next((release for release in reversed(self.up_to(name)) if release.annotations), None)
 
     def default_network(self, kind: str) -> StoredNetwork | None:
+        """The one that the user chose, or else the first loaded."""
         networks = self.networks[kind]
         return networks.get(self.settings.get(f"default_{kind}", "")) or next(iter(networks.values()), None)
 
@@ -112,12 +122,14 @@ class Catalog:
         all_kinds: bool = False,
         needs_phenotypes: bool = True,
     ) -> Selection:
+        """The selection that these options of a call make."""
         release = self.release(release).name if release is not None else next(reversed(self.releases), None)
         current = all(as_of(release) == as_of(None) for as_of in (self.associations_as_of, self.annotations_as_of))
         chosen = self._similarity(similarity, release) if needs_phenotypes else None
         return Selection(self._mix(network), chosen, release, current, all_kinds)
 
     def up_to(self, name: str | None) -> list[Release]:
+        """The releases that are no later than the named one, oldest first."""
         if name is None:
             return list(self.releases.values())
         last = self.release(name)
@@ -156,6 +168,7 @@ class Catalog:
 
 
 def derived_network_name(release: str) -> str:
+    """The name of the similarity network that is computed from a release's annotations."""
     return f"hpo-{release}"
 
 

@@ -23,7 +23,7 @@ from neo4j.exceptions import (
     TransactionError,
 )
 
-from cypher import statement
+from kg.cypher import statement
 from kg.errors import KgError, ServerError
 from kg.progress import log
 from kg.server.local import USERNAME, LocalServer
@@ -36,6 +36,8 @@ DEADLOCK_RETRIES = 30
 
 @dataclass(frozen=True)
 class Address:
+    """A server that genekg does not run itself."""
+
     uri: str
     username: str
     password: str = field(repr=False)
@@ -43,6 +45,7 @@ class Address:
 
     @classmethod
     def from_environment(cls) -> "Address | None":
+        """The one that NEO4J_URI names, if it is set."""
         if not (uri := os.environ.get("NEO4J_URI")):
             return None
         username, password = os.environ.get("NEO4J_USERNAME", USERNAME), os.environ.get("NEO4J_PASSWORD", "")
@@ -62,15 +65,19 @@ class Transaction:
         self._transaction = transaction
 
     def rows(self, name: str, words: dict[str, str] | None = None, /, **parameters: Any) -> list[neo4j.Record]:
+        """The result of one of the store's statements."""
         return list(self._transaction.run(statement(name, **(words or {})), parameters))
 
     def create_links(self, name: str, words: dict[str, str], expected: int, /, **parameters: Any) -> None:
+        """Run a statement that must create exactly so many relationships."""
         summary = self._transaction.run(statement(name, **words), parameters).consume()
         if summary.counters.relationships_created != expected:
             raise KgError("Nodes were deleted from the graph during the write: run the command again.")
 
 
 class Database:
+    """The connection to Neo4j."""
+
     def __init__(self, server: LocalServer, remote: Address | None) -> None:
         self.server, self.remote = server, remote
         self._lock = threading.Lock()
@@ -99,11 +106,13 @@ class Database:
             return address
 
     def close(self) -> None:
+        """Give up the connection."""
         if self._connected:
             self._connected[1].close()
             self._connected = None
 
     def session(self, writable: bool = False, bookmarks: neo4j.Bookmarks | None = None) -> neo4j.Session:
+        """A session of the driver's, which only reads unless it is `writable`."""
         if self._connected is None:
             self.connect()
         assert self._connected
@@ -119,6 +128,7 @@ class Database:
     def read(
         self, name: str, words: dict[str, str] | None = None, after: neo4j.Bookmarks | None = None, /, **parameters: Any
     ) -> list[neo4j.Record]:
+        """The result of one of the store's statements that only reads."""
         with self.session(bookmarks=after) as session:
             return list(session.run(statement(name, **(words or {})), parameters))
 

@@ -5,14 +5,15 @@ from typing import Any
 
 import pandas as pd
 
-from kg.store.model import LIST_PROPERTIES
 from kg.store.nodes import NodeChanges
+from kg.store.schema import LIST_PROPERTIES
 from kg.store.snapshot import Snapshot
 
 Gene = dict[str, Any]
 
 
 def gene_changes(snapshot: Snapshot, table: pd.DataFrame, date: str | None) -> NodeChanges:
+    """What a table of this date changes about the graph's genes."""
     changes, index = NodeChanges(snapshot, "Gene"), snapshot.genes
     taken = set(table["id"]) & set(index.position)
 

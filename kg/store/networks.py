@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from analytics.arrays import Array
+from kg.analytics.arrays import Array
 from kg.errors import KgError
 from kg.progress import track
 from kg.store import recovery
 from kg.store.database import Database, Transaction
-from kg.store.model import NETWORK_WORDS
 from kg.store.nodes import NodeChanges
+from kg.store.schema import NETWORK_WORDS
 from kg.store.snapshot import Snapshot
 
 EDGES_PER_WRITE = 40_000
@@ -59,6 +59,7 @@ def write_network(
 
 
 def write_edges(database: Database, kind: str, tag: str, edges: pd.DataFrame) -> Iterator[None]:
+    """Create the edges, a batch in each transaction."""
     ids = edges["a"].cat.categories.to_numpy()
     a, b, weights = edges["a"].cat.codes.to_numpy(), edges["b"].cat.codes.to_numpy(), edges["weight"].to_numpy()
 

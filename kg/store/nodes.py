@@ -4,13 +4,15 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from kg.store.database import Transaction
-from kg.store.model import LIST_PROPERTIES, PROPERTIES
+from kg.store.schema import LIST_PROPERTIES, PROPERTIES
 from kg.store.snapshot import Snapshot
 
 NODES_PER_STATEMENT = 10_000
 
 
 class NodeChanges:
+    """Collects what a load says of the nodes of one label."""
+
     def __init__(self, snapshot: Snapshot, label: str) -> None:
         self.label = label
         self._columns = snapshot.nodes(label)
@@ -29,6 +31,7 @@ class NodeChanges:
         return identifier in self._position
 
     def stored(self, identifier: str) -> dict[str, Any]:
+        """A node's properties as the graph has them."""
         at = self._position[identifier]
         values = {name: self._columns[name][at] for name in PROPERTIES[self.label]}
         return {
@@ -59,17 +62,21 @@ class NodeChanges:
         return self
 
     def ensure(self, ids: Iterable[str]) -> "NodeChanges":
+        """Make sure that these nodes exist."""
         for identifier in ids:
             self.set(identifier, {})
         return self
 
     def create(self, transaction: Transaction) -> None:
+        """Write the new nodes."""
         self._run(transaction, "nodes.create", list(self.new.values()))
 
     def update(self, transaction: Transaction) -> None:
+        """Write the changes to those that exist."""
         self._run(transaction, "nodes.update", [{"key": key, "set": changes} for key, changes in self.changed.items()])
 
     def write(self, transaction: Transaction) -> None:
+        """Write both."""
         self.update(transaction)
         self.create(transaction)
 

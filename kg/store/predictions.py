@@ -8,20 +8,21 @@ from typing import Any
 
 import numpy as np
 
-from analytics.arrays import Array, digest
-from analytics.methods import Method
+from kg.analytics.arrays import Array, digest
 from kg.errors import KgError
+from kg.provenance import Provenance
 from kg.store import recovery
 from kg.store.catalog import Selection
 from kg.store.database import Database, Transaction
-from kg.store.matrices import described
 
 ALL_PHENOTYPES = "all phenotypes"
 
 
 @dataclass(frozen=True)
 class Run:
-    method: Method
+    """One ranking that is stored: what it was made with, and for what."""
+
+    provenance: Provenance
     selection: Selection
     target: str
     top: int
@@ -29,24 +30,32 @@ class Run:
     id: str = field(default_factory=lambda: secrets.token_hex(4))
 
     @property
+    def method(self) -> str:
+        """Its name."""
+        return self.provenance.method
+
+    @property
     def live(self) -> bool:
+        """Whether it takes the place of its method's earlier ranking."""
         return self.selection.current and not self.keep
 
     @property
     def words(self) -> dict[str, str]:
+        """The type of its relationships, for the statements."""
         return {"type": "PREDICTED_FOR" if self.live else "WAS_PREDICTED_FOR"}
 
     def save(self, transaction: Transaction, status: str, **more: Any) -> None:
+        """Create its Run node."""
         properties = {
             "id": self.id,
-            "method": self.method.name,
-            "parameters": json.dumps(self.method.settings),
+            "method": self.method,
+            "parameters": json.dumps(self.provenance.parameters),
             "network": self.selection.network,
             "similarity": self.selection.similarity,
             "release": self.selection.release,
             "selection": json.dumps(asdict(self.selection)),
-            "inputs": inputs_of(self.method),
-            "weights": described(self.method, self.selection).get("weights"),
+            "inputs": self.provenance.content,
+            "provenance": json.dumps(self.provenance.to_data()),
             "target": self.target,
             "top": self.top,
             "live": self.live,
@@ -55,14 +64,11 @@ class Run:
         transaction.rows("predictions.save_run", properties={**properties, **more})
 
 
-def inputs_of(method: Method) -> str:
-    return digest(method.knowledge.digest, method.identity)
-
-
 @dataclass(frozen=True)
 class Rankings:
-    """For each phenotype, its best genes as positions in the method's knowledge. Empty where there is no evidence."""
+    """For each phenotype, its best genes as positions in `gene_ids`. Empty where there is no evidence."""
 
+    gene_ids: list[str]
     phenotypes: list[str]
     genes: list[Array]
     scores: list[list[float]]
@@ -80,8 +86,8 @@ def write_run(database: Database, run: Run, batches: Iterable[Rankings]) -> int:
         transaction.rows("predictions.set_status", id=run.id, status="complete", rows=rows)
         recovery.done(transaction, run.id)
         if run.live:
-            transaction.rows("predictions.supersede", id=run.id, method=run.method.name, target=run.target)
-            transaction.rows("graph.save", {"label": "Genekg"}, name="graph", properties={"method": run.method.name})
+            transaction.rows("predictions.supersede", id=run.id, method=run.method, target=run.target)
+            transaction.rows("graph.save", {"label": "Genekg"}, name="graph", properties={"method": run.method})
 
     database.write(start)
     rows = sum(write_rankings(database, run, batches))
@@ -90,23 +96,23 @@ def write_run(database: Database, run: Run, batches: Iterable[Rankings]) -> int:
 
 
 def write_rankings(database: Database, run: Run, batches: Iterable[Rankings]) -> Iterable[int]:
-    ids = np.array(run.method.knowledge.genes, dtype=object)
+    """Write the batches, and give the number of rows of each."""
 
     def write(transaction: Transaction, batch: Rankings) -> int:
         if run.live:
-            transaction.rows("predictions.delete_live", phenotypes=batch.phenotypes, method=run.method.name)
+            transaction.rows("predictions.delete_live", phenotypes=batch.phenotypes, method=run.method)
         used = np.unique(np.concatenate(batch.genes))
         rows = sum(map(len, batch.genes))
         transaction.create_links(
             "predictions.create",
             run.words,
             rows,
-            ids=ids[used].tolist(),
+            ids=[batch.gene_ids[gene] for gene in used.tolist()],
             phenotypes=batch.phenotypes,
             genes=[np.searchsorted(used, genes).tolist() for genes in batch.genes],
             scores=batch.scores,
             known=batch.known,
-            method=run.method.name,
+            method=run.method,
             run=run.id,
         )
         return rows
@@ -126,9 +132,16 @@ def write_gene_set(
     if transaction.rows("predictions.is_foreign_set", name=name)[0][0]:
         raise KgError(f"The graph has a GeneSet {name!r} that genekg did not make: choose another name.")
     members = {"genes": list(weights), "weights": list(weights.values())}
-    shared = {"name": name, "method": run.method.name}
+    shared = {"name": name, "method": run.method}
     transaction.rows(
         "predictions.save_gene_set", content=digest(sorted(weights.items())), live=run.live, **shared, **members
     )
     transaction.rows("predictions.create_for_gene_set", run.words, rows=rows, run=run.id, **shared)
-    run.save(transaction, "complete", rows=len(rows), hide_known=hide_known, **members)
+    run.save(
+        transaction,
+        "complete",
+        rows=len(rows),
+        hide_known=hide_known,
+        genes=list(weights),
+        gene_weights=list(weights.values()),
+    )

@@ -9,7 +9,7 @@ from typing import Any
 
 from kg.progress import step, track
 from kg.store.database import Database, Transaction
-from kg.store.model import NETWORK_WORDS, PROPERTIES
+from kg.store.schema import NETWORK_WORDS, PROPERTIES
 from kg.store.snapshot import nodes_in_batches
 
 EDGES_PER_DELETE = 50_000
@@ -17,14 +17,17 @@ PHENOTYPES_PER_DELETE = 400
 
 
 def plan(transaction: Transaction, name: str, **task: Any) -> None:
+    """Note a task that the next command must finish if this one is killed."""
     transaction.rows("graph.save", {"label": "GenekgPending"}, name=name, properties=task)
 
 
 def done(transaction: Transaction, name: str) -> None:
+    """Strike that task off."""
     transaction.rows("graph.delete", {"label": "GenekgPending"}, name=name)
 
 
 def recover(database: Database) -> None:
+    """Finish or undo whatever is still noted."""
     while tasks := database.read("graph.pending"):
         task = tasks[0]["pending"]
         actions = {

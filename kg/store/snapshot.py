@@ -9,17 +9,17 @@ from typing import Any, TypeVar, cast
 import neo4j
 import numpy as np
 
-from analytics.arrays import Array, Sparse, digest, once, sparse
-from analytics.knowledge import Arrays
-from cypher import statement
+from kg.analytics.arrays import Array, Sparse, digest, once, sparse
+from kg.analytics.memo import Arrays
+from kg.cypher import statement
 from kg.errors import KgError
+from kg.loaders.ids.gene_index import GeneIndex
+from kg.loaders.ids.phenotype_index import PhenotypeIndex
+from kg.loaders.ids.term_index import TermIndex
 from kg.store.cache import Cache
 from kg.store.catalog import Catalog
 from kg.store.database import Database
-from kg.store.model import FORMAT_VERSION, LIST_PROPERTIES, NETWORK_WORDS, PROPERTIES, Link
-from loaders.gene_index import GeneIndex
-from loaders.phenotype_index import PhenotypeIndex
-from loaders.term_index import TermIndex
+from kg.store.schema import FORMAT_VERSION, LIST_PROPERTIES, NETWORK_WORDS, PROPERTIES, Link
 
 T = TypeVar("T")
 EDGES_PER_READ = 150_000
@@ -86,25 +86,35 @@ class Snapshot:
 
     @once
     def catalog(self) -> Catalog:
+        """What has been published."""
         return Catalog(self.part("catalog", lambda: self.read("graph.catalog")[0].data()))
 
     @once
     def genes(self) -> GeneIndex:
+        """The resolver of genes."""
         return GeneIndex(self.nodes("Gene"), self.catalog.is_closed("genes"))
 
     @once
     def phenotypes(self) -> PhenotypeIndex:
+        """The resolver of phenotypes."""
         return PhenotypeIndex(self.nodes("Phenotype"))
 
     @once
     def terms(self) -> TermIndex:
+        """The resolver of HPO terms."""
         return TermIndex(self.nodes("Term"))
 
     @once
     def functions(self) -> TermIndex:
+        """The resolver of GO terms and pathways."""
         return TermIndex(self.nodes("Function"))
 
+    def symbol(self, gene: str) -> str:
+        """What to call the gene with this id."""
+        return self.genes.label(self.genes.position[gene])
+
     def mondo(self) -> dict[str, str]:
+        """Mondo's id for each id of OMIM and Orphanet that is mapped."""
         return {key: value for row in self.read("graph.mondo") for key, value in zip(*row, strict=True)}
 
     def nodes(self, label: str) -> Arrays:
@@ -121,6 +131,7 @@ class Snapshot:
         return self.part(("nodes", label), export)
 
     def count(self, label: str) -> int:
+        """The number of our nodes with this label."""
         return len(self.nodes(label)["node"])
 
     def network(self, kind: str, name: str) -> Arrays:
@@ -173,6 +184,18 @@ class Snapshot:
             return {"direct": sparse(rows[kept], columns[kept], values[kept], shape)}
 
         return cast(Sparse, self.part(("annotations", release, aspect), export)["direct"])
+
+    def profile(self, name: str) -> Array:
+        """Genes × the profile's columns, with NaN for a gene that has none."""
+
+        def export() -> Arrays:
+            width = len(self.catalog.profiles[name]["columns"])
+            ids, rows = self.read("nodes.export_profiles", {"kind": name}, size=width)[0]
+            values = np.full((self.count("Gene"), width), np.nan, np.float32)
+            values[[self.genes.position[gene] for gene in ids]] = np.array(rows, float).reshape(-1, width)
+            return {"values": values}
+
+        return np.asarray(self.part(("profile", name), export)["values"])
 
     def _linked(
         self, source: str, a: list[int], target: str, b: list[int], values: Array

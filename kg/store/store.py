@@ -8,16 +8,18 @@ from pathlib import Path
 
 from neo4j.exceptions import ClientError, DriverError, Neo4jError
 
-from cypher import statements
+from kg.cypher import statements
 from kg.server.local import LocalServer
 from kg.store.cache import Cache
 from kg.store.database import Address, Database
-from kg.store.model import FORMAT_VERSION
 from kg.store.recovery import recover
+from kg.store.schema import FORMAT_VERSION
 from kg.store.snapshot import Snapshot, State
 
 
 class Store:
+    """The graph in one home, or on one server."""
+
     def __init__(self, home: Path, remote: Address | None) -> None:
         self.home = home
         self.database = Database(LocalServer(home), remote)
@@ -46,8 +48,7 @@ class Store:
             return
         self.database.connect()
         if State.read(self.database).format != FORMAT_VERSION:
-            # Each format only adds to the one before, so an older graph needs nothing but the new indexes.
-            self._create_schema()
+            self._create_or_upgrade()
         with self.database.write_lock():
             self._thread.writing = True
             try:
@@ -70,11 +71,12 @@ class Store:
             time.sleep(0.05)
         recover(self.database)
 
-    def _create_schema(self) -> None:
+    def _create_or_upgrade(self) -> None:
         for name in statements("schema"):
             try:
                 self.database.run(f"schema.{name}")
             except ClientError as error:
                 if "AlreadyExists" not in str(error.code):  # another command got there first, or the user has the like
                     raise
+        self.database.run("graph.upgrade_runs")
         self.database.run("graph.create", format=FORMAT_VERSION)

@@ -1,7 +1,6 @@
 """The routes. Each is a call of the Python API."""
 
 import io
-from importlib.metadata import version
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -14,6 +13,7 @@ from fastapi.staticfiles import StaticFiles
 from kg.api.graph import Graph
 from kg.errors import KgError, ServerError
 from kg.output import records, write_tsv
+from kg.version import VERSION
 from kg.web import schemas
 from kg.web.guard import Guard
 
@@ -36,8 +36,9 @@ RANKING: dict[str, Any] = {
 
 
 def create_app(graph: Graph, hosts: tuple[str, ...] = (), can_save: bool = True) -> FastAPI:
+    """The web tool for a graph, which answers only to these names and to loopback's."""
     # FastAPI's own documentation pages load scripts from other sites.
-    app = FastAPI(title="genekg", version=version("genekg"), docs_url=None, redoc_url=None, responses=PROBLEMS)
+    app = FastAPI(title="genekg", version=VERSION, docs_url=None, redoc_url=None, responses=PROBLEMS)
     app.add_middleware(Guard, hosts=hosts)
     app.mount("/static", StaticFiles(directory=STATIC))
 

@@ -6,8 +6,8 @@ from typing import Annotated, Any, Literal
 from pydantic import Base64Bytes, BaseModel, ConfigDict, Field
 
 from kg.errors import KgError
-from loaders.ids import Status
-from loaders.source import Source
+from kg.loaders.ids.forms import Status
+from kg.loaders.reading.source import Source
 
 Name = Annotated[str, Field(max_length=300)]
 Names = Annotated[list[Name], Field(max_length=2000)]
@@ -130,6 +130,7 @@ class Ranking(BaseModel):
     similarity: str | None
     release: str | None
     weights: str | None = None
+    provenance: dict[str, Any] = Field(description="The version, the method, and each input with its checksum.")
     run: str | None = None
 
 

@@ -4,18 +4,18 @@ from functools import cache
 
 import pandas as pd
 
-from loaders.cells import BLANKS, by_value, items
-from loaders.gene_index import GeneIndex
-from loaders.inputs.typed_terms import read_typed_terms
-from loaders.report import Parsed
-from loaders.source import Source
-from loaders.table import Table
-from loaders.term_index import TermIndex
+from kg.loaders.formats.registry import open_table
+from kg.loaders.ids.gene_index import GeneIndex
+from kg.loaders.ids.term_index import TermIndex
+from kg.loaders.inputs.typed_terms import read_typed_terms
+from kg.loaders.reading.cells import BLANKS, by_value, items
+from kg.loaders.reading.report import Parsed
+from kg.loaders.reading.source import Source
 
 
 def read_cases(source: Source, genes: GeneIndex, terms: TermIndex) -> Parsed:
     """The columns `case`, `gene`, `symptoms` and `decoys`. A gene that the graph lacks is None: its case is a miss."""
-    table = Table.open(source, "cases")
+    table = open_table(source, "cases")
     report, cells = table.report, table.read()
     cells = report.lose(cells, cells["gene"].isin(BLANKS), "no causal gene", cells.iloc[:, 0])
     cells = cells.assign(symptoms=by_value(cells["terms"], lambda cell: read_typed_terms(cell, terms)))

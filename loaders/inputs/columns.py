@@ -4,12 +4,12 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
-from loaders.cells import looks_numeric, whole_digits
-from loaders.gene_index import GeneIndex
-from loaders.ids import Resolution
-from loaders.inputs import headers
-from loaders.inputs.gene_cells import NO_GENE, GeneCells, is_stray_number, looks_like_symbol
-from loaders.report import InputError
+from kg.loaders.ids.forms import Resolution
+from kg.loaders.ids.gene_index import GeneIndex
+from kg.loaders.inputs import headers
+from kg.loaders.inputs.gene_cells import NO_GENE, GeneCells, is_stray_number, looks_like_symbol
+from kg.loaders.reading.cells import looks_numeric, whole_digits
+from kg.loaders.reading.report import InputError
 
 # Infinity, a spreadsheet's error, and a p-value as papers write it.
 SPELLED_NUMBER = re.compile(r"(?i)[-+−]?(inf(inity)?|∞)|#[A-Z/0]+[!?]|[<≤>] ?[\d.,e-]+|[\d.,]+ ?[x×] ?10\^?[-−]\d+")
@@ -38,18 +38,22 @@ class Column:
 
     @cached_property
     def words(self) -> str:
+        """Its header, cut into words."""
         return headers.words_of(self.header)
 
     @cached_property
     def filled(self) -> list[str]:
+        """The sampled cells that are not empty."""
         return [cell for cell in self.sample if cell not in NO_GENE]
 
     @cached_property
     def distinct(self) -> list[str]:
+        """Those without repeats."""
         return list(dict.fromkeys(self.filled))
 
     @cached_property
     def is_numeric(self) -> bool:
+        """Whether its cells are numbers."""
         return 2 * sum(map(is_number, self.filled)) > len(self.filled)
 
     @cached_property

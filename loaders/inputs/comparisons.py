@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from loaders.cells import Cells, by_value, numbers
-from loaders.inputs import headers
-from loaders.inputs.columns import Column
-from loaders.inputs.headers import Meaning, Measure
+from kg.loaders.inputs import headers
+from kg.loaders.inputs.columns import Column
+from kg.loaders.inputs.headers import Meaning, Measure
+from kg.loaders.reading.cells import Cells, by_value, numbers
 
 LARGEST_TEST_STATISTIC = 100  # t and z are mostly far below, and a rank sum or a sum of squares far above
 INFINITE = re.compile(r"(?i)[-+−]?(inf(inity)?|∞|1[.,]79\d*e\+?308)")
@@ -29,6 +29,7 @@ class Measured:
 
     @property
     def is_significance(self) -> bool:
+        """Whether it holds p-values, adjusted or not."""
         return self.meaning.measure in headers.SIGNIFICANCE
 
     def p_values(self, cells: Cells, file: str) -> Cells:

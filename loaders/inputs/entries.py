@@ -6,8 +6,8 @@ from typing import Any
 
 import pandas as pd
 
-from loaders.ids import Resolution
-from loaders.report import InputError
+from kg.loaders.ids.forms import Resolution
+from kg.loaders.reading.report import InputError
 
 MAX_GENES_PER_QUERY = 100_000
 NO_COLUMN = "none"

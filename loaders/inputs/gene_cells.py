@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable
 from dataclasses import replace
 
-from loaders.cells import BLANKS, whole_digits
-from loaders.gene_index import GeneIndex
-from loaders.ids import Resolution
+from kg.loaders.ids.forms import Resolution
+from kg.loaders.ids.gene_index import GeneIndex
+from kg.loaders.reading.cells import BLANKS, whole_digits
 
 # ANNOVAR writes a semicolon as `\x3b`, VEP joins with `&`, and fusions read `BCR--ABL1` or `BCR::ABL1`.
 BETWEEN_GENES = re.compile(r"\s*(?:///|\\x3b|--|::| - |[;,|/&])\s*")

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from loaders.ids import Resolution
-from loaders.inputs import headers
-from loaders.inputs.columns import Column, listed
-from loaders.inputs.gene_cells import GeneCells
-from loaders.report import InputError
+from kg.loaders.ids.forms import Resolution
+from kg.loaders.inputs import headers
+from kg.loaders.inputs.columns import Column, listed
+from kg.loaders.inputs.gene_cells import GeneCells
+from kg.loaders.reading.report import InputError
 
 SHARE_OF_ENTREZ_IDS = 0.9
 FEWEST_TO_TELL_IDS = 20

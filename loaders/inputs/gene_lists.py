@@ -5,16 +5,16 @@ from collections.abc import Iterable, Mapping
 
 import pandas as pd
 
-from loaders.cells import numbers, whole_digits
-from loaders.gene_index import GeneIndex
-from loaders.ids import Resolution
-from loaders.inputs import headers
-from loaders.inputs.columns import Column, is_number
-from loaders.inputs.entries import Entries, check_size
-from loaders.inputs.gene_cells import NO_GENE, PUNCTUATION, GeneCells
-from loaders.inputs.gene_columns import are_mostly_entrez_ids
-from loaders.inputs.grid import Grid, Line, is_prose, is_remark
-from loaders.report import InputError, title_note
+from kg.loaders.ids.forms import Resolution
+from kg.loaders.ids.gene_index import GeneIndex
+from kg.loaders.inputs import headers
+from kg.loaders.inputs.columns import Column, is_number
+from kg.loaders.inputs.entries import Entries, check_size
+from kg.loaders.inputs.gene_cells import NO_GENE, PUNCTUATION, GeneCells
+from kg.loaders.inputs.gene_columns import are_mostly_entrez_ids
+from kg.loaders.inputs.grid import Grid, Line, is_prose, is_remark
+from kg.loaders.reading.cells import numbers, whole_digits
+from kg.loaders.reading.report import InputError, title_note
 
 SAMPLED_GENES = 200
 # A remark in brackets stays with its gene.

@@ -9,27 +9,30 @@ from itertools import chain
 import numpy as np
 import pandas as pd
 
-from loaders import layouts
-from loaders.gene_index import GeneIndex
-from loaders.ids import Resolution
-from loaders.inputs import gene_lists, studies
-from loaders.inputs.entries import Entries, ReadingOptions, check_size
-from loaders.inputs.gene_cells import BETWEEN_GENES, NO_GENE, is_stray_number
-from loaders.inputs.gene_tables import GeneTable
-from loaders.inputs.grid import filled_lines, find_grid, has_rows
-from loaders.report import InputError, title_note
-from loaders.source import Source
-from loaders.table import Table, read_cells
+from kg.loaders.formats.gistic import GISTIC
+from kg.loaders.formats.gmt import GMT, UNNAMED_GMT
+from kg.loaders.formats.gwas_catalog import GWAS_CATALOG
+from kg.loaders.formats.registry import LAYOUTS
+from kg.loaders.ids.forms import Resolution
+from kg.loaders.ids.gene_index import GeneIndex
+from kg.loaders.inputs import gene_lists, studies
+from kg.loaders.inputs.entries import Entries, ReadingOptions, check_size
+from kg.loaders.inputs.gene_cells import BETWEEN_GENES, NO_GENE, is_stray_number
+from kg.loaders.inputs.gene_tables import GeneTable
+from kg.loaders.inputs.grid import filled_lines, find_grid, has_rows
+from kg.loaders.reading.report import InputError, title_note
+from kg.loaders.reading.source import Source
+from kg.loaders.reading.table import Table, read_cells
 
 MAX_SETS = 50_000
 MAX_LIST_BYTES = 8 * 2**20
 NAMED_SETS = 5
 MARKUP = re.compile(r'\s*(<[?!]?\w|(\[\s*)?\{\s*["\\]|(format|data)-version:|%PDF|##fileformat=VCF)')
 FIXED_FORMATS = {
-    layouts.GWAS_CATALOG: studies.read_gwas_catalog,
-    layouts.GISTIC: studies.read_gistic,
-    layouts.GMT: studies.read_gmt,
-    layouts.UNNAMED_GMT: studies.read_gmt,
+    GWAS_CATALOG: studies.read_gwas_catalog,
+    GISTIC: studies.read_gistic,
+    GMT: studies.read_gmt,
+    UNNAMED_GMT: studies.read_gmt,
 }
 
 
@@ -53,10 +56,10 @@ class GeneSets:
 
 def read_gene_sets(source: Source, genes: GeneIndex, options: ReadingOptions) -> GeneSets:
     """The sets in a file of any kind."""
-    table = Table.recognise(source, "gene sets")
+    table = Table.recognise(source, "gene sets", LAYOUTS)
     entries = FIXED_FORMATS[table.layout](table, genes, options) if table else _free_form(source, genes, options)
     entries.notes[:0] = table.report.notes if table else sorted(source.notes)
-    if options.trait and not (table and table.layout is layouts.GWAS_CATALOG):
+    if options.trait and not (table and table.layout is GWAS_CATALOG):
         if "set" not in entries.rows:
             raise InputError(f"--trait picks among sets, and {source.name} holds one: name them with --set-column.")
         entries.rows = pd.concat(studies.rows_named(entries.rows, name, ["set"], source.name) for name in options.trait)

@@ -7,10 +7,9 @@ from functools import reduce
 import numpy as np
 import pandas as pd
 
-from loaders.cells import Cells, matches
-from loaders.inputs import headers
-from loaders.inputs.columns import Column, column_named, listed
-from loaders.inputs.comparisons import (
+from kg.loaders.inputs import headers
+from kg.loaders.inputs.columns import Column, column_named, listed
+from kg.loaders.inputs.comparisons import (
     Comparison,
     Measured,
     as_significance,
@@ -18,11 +17,12 @@ from loaders.inputs.comparisons import (
     find_comparisons,
     measured_columns,
 )
-from loaders.inputs.entries import NO_COLUMN, Entries, ReadingOptions
-from loaders.inputs.gene_cells import NO_GENE
-from loaders.inputs.gene_columns import chosen_gene_column, find_gene_columns, repeats_the_genes
-from loaders.inputs.headers import Measure
-from loaders.report import InputError
+from kg.loaders.inputs.entries import NO_COLUMN, Entries, ReadingOptions
+from kg.loaders.inputs.gene_cells import NO_GENE
+from kg.loaders.inputs.gene_columns import chosen_gene_column, find_gene_columns, repeats_the_genes
+from kg.loaders.inputs.headers import Measure
+from kg.loaders.reading.cells import Cells, matches
+from kg.loaders.reading.report import InputError
 
 DEFAULT_CUTOFF = 0.05
 YES, NO = r"^(\+|yes|y|true|1|x)$", r"^(no|n|false|0|ns)$"

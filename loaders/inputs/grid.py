@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple
 
-from loaders.cells import is_comment
-from loaders.gene_index import GeneIndex
-from loaders.inputs import headers
-from loaders.inputs.columns import Column, is_number
-from loaders.inputs.gene_cells import NO_GENE, looks_like_symbol
-from loaders.recognition import MAX_HEADER_LENGTH, MAX_TITLE_LINES, SEPARATORS, split
+from kg.loaders.ids.gene_index import GeneIndex
+from kg.loaders.inputs import headers
+from kg.loaders.inputs.columns import Column, is_number
+from kg.loaders.inputs.gene_cells import NO_GENE, looks_like_symbol
+from kg.loaders.reading.cells import is_comment
+from kg.loaders.reading.opening import MAX_HEADER_LENGTH, MAX_TITLE_LINES, SEPARATORS, split
 
 LEADING_ROWS = 60
 SPREAD_ROWS = 140
@@ -19,6 +19,8 @@ JUDGED_COLUMNS = 1000
 
 
 class Line(NamedTuple):
+    """A line of the file that is not empty."""
+
     number: int  # counted from 1
     text: str
 

@@ -3,10 +3,10 @@
 import json
 from typing import Any
 
-from loaders.inputs.typed_terms import MAX_TERMS, Symptoms
-from loaders.report import InputError
-from loaders.source import Source
-from loaders.term_index import TermIndex
+from kg.loaders.ids.term_index import TermIndex
+from kg.loaders.inputs.typed_terms import MAX_TERMS, Symptoms
+from kg.loaders.reading.report import InputError
+from kg.loaders.reading.source import Source
 
 # The standard says `excluded`, and its first version `negated`. People and other tools write the rest.
 SAYS_ABSENT = ("excluded", "negated", "absent")

@@ -1,22 +1,20 @@
 """Gene sets in formats whose columns are fixed: the GWAS Catalog's export, GISTIC's tables, and GMT."""
 
-import re
-
 import pandas as pd
 
-from loaders.cells import BLANKS, Cells, by_value
-from loaders.functions import gmt_members
-from loaders.gene_index import GeneIndex
-from loaders.inputs.comparisons import read_p_values
-from loaders.inputs.entries import Entries, ReadingOptions
-from loaders.inputs.gene_cells import GeneCells
-from loaders.report import InputError
-from loaders.table import Table
+from kg.loaders.formats.gmt import gmt_members
+from kg.loaders.formats.gwas_catalog import gwas_genes
+from kg.loaders.ids.gene_index import GeneIndex
+from kg.loaders.inputs.comparisons import read_p_values
+from kg.loaders.inputs.entries import Entries, ReadingOptions
+from kg.loaders.inputs.gene_cells import GeneCells
+from kg.loaders.reading.cells import Cells, by_value
+from kg.loaders.reading.report import InputError
+from kg.loaders.reading.table import Table
 
 GENOME_WIDE_SIGNIFICANCE = 5e-8
 GISTIC_Q_VALUE = 0.25
 SAMPLED_GENES = 200
-NO_GENE = re.compile(r"(?i)intergenic|NR|no mapped genes?|pseudogene|genes?|unknown|desert|other genes")
 
 
 def read_gmt(table: Table, genes: GeneIndex, options: ReadingOptions) -> Entries:
@@ -69,12 +67,6 @@ def read_gwas_catalog(table: Table, genes: GeneIndex, options: ReadingOptions) -
     )
     how = [f"the GWAS Catalog's {' or else '.join(gene_columns)} genes", f"p ≤ {cutoff:g}", "a set for each trait"]
     return _entries(listed.explode("gene").dropna(), genes, how)
-
-
-def gwas_genes(cell: str) -> list[str]:
-    """The genes in a cell of the Catalog, which joins flanking genes by ` - ` and interacting ones by ` x `."""
-    names = (name.strip() for name in re.split(r"[,;]| - | x ", cell))
-    return [name for name in names if name not in BLANKS and not NO_GENE.fullmatch(name)]
 
 
 def rows_named(rows: pd.DataFrame, trait: str, columns: list[str], file: str) -> pd.DataFrame:

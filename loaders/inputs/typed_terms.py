@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
-from loaders.cells import BLANKS
-from loaders.ids import Resolution
-from loaders.phenotype_index import words
-from loaders.report import InputError
-from loaders.term_index import TermIndex
+from kg.loaders.ids.forms import Resolution
+from kg.loaders.ids.phenotype_index import words
+from kg.loaders.ids.term_index import TermIndex
+from kg.loaders.reading.cells import BLANKS
+from kg.loaders.reading.report import InputError
 
 MAX_TERMS = 2000
 MOST_COMMAS_IN_A_NAME = 4

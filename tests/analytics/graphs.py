@@ -6,17 +6,11 @@ import numpy as np
 import pandas as pd
 import scipy.sparse as sp
 
-from analytics.arrays import sparse, undirected
-from analytics.knowledge import Knowledge
-from analytics.methods import methods_for
-from analytics.network import Network
+from kg.analytics.arrays import sparse, undirected
+from kg.analytics.knowledge import Knowledge
+from kg.analytics.network import Network
 
 PAPERS = Path(__file__).parents[3] / "shared" / "data" / "papers-2011"
-
-
-def plain_methods(direction):
-    """The registered methods that need only the three matrices."""
-    return [name for name, method in methods_for(direction).items() if not method.uses_all_evidence]
 
 
 def knowledge_of(G, P, A):

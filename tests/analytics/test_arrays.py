@@ -6,9 +6,9 @@ import pytest
 import scipy.sparse as sp
 from scipy.stats import false_discovery_control, rankdata
 
-from analytics import arrays
-from analytics.arrays import in_blocks, max_product, once, scaled, undirected
-from analytics.ranks import best_first, false_discovery_rates, mean_rank
+from kg.analytics import arrays
+from kg.analytics.arrays import in_blocks, max_product, once, scaled, undirected
+from kg.analytics.ranks import best_first, false_discovery_rates, mean_rank
 
 from .graphs import weights
 

@@ -5,14 +5,15 @@ import pandas as pd
 import pytest
 from scipy.stats import rankdata
 
-from analytics.evaluation import gene_sets, genes, metrics
-from analytics.evaluation.gene_sets import SetCase
-from analytics.evaluation.genes import Control
-from analytics.knowledge import AnalysisError
-from analytics.methods import METHODS, GeneRanker, PhenotypeRanker, rcnet
+from kg.analytics.errors import AnalysisError
+from kg.analytics.evaluation import gene_sets, genes, metrics
+from kg.analytics.evaluation.gene_sets import SetCase
+from kg.analytics.evaluation.genes import Control
+from kg.analytics.methods import METHODS, GeneRanker, PhenotypeRanker, methods_for, rcnet
 
 from . import literal
-from .graphs import knowledge_of, matrices, modular, plain_methods
+from .evidence import suited
+from .graphs import knowledge_of, matrices, modular
 
 G, P, A = matrices(60, 30, 0.03)
 DISEASE = np.r_[np.arange(24), np.arange(6)]  # the last six are twins of the first
@@ -34,22 +35,26 @@ def test_leave_one_out_ranks_as_a_literal_recomputation(name):
 
 
 @pytest.mark.parametrize("large", [False, True])
-@pytest.mark.parametrize("name", plain_methods(PhenotypeRanker))
+@pytest.mark.parametrize("name", methods_for(PhenotypeRanker))
 def test_a_hidden_association_leaves_no_trace_that_breaks_a_tie(name, large, monkeypatch):
     monkeypatch.setattr(rcnet, "LARGE_SET_UP", -1 if large else np.inf)
     gene = (G @ A).sum(axis=1).argmax()
     similar, known = np.pad(P, (0, 4)), np.pad(A, ((0, 0), (0, 4)))
     similar[[30, 31, 32, 33], [31, 30, 33, 32]], known[gene, 30] = 0.7, 0.3
     g = np.eye(60)[:, [gene]]
-    scores = METHODS[name](knowledge_of(G, similar, known)).score_phenotypes(g, g > 0)[:, 0]
+    scores = METHODS[name](suited(METHODS[name], knowledge_of(G, similar, known), bare=True)).score_phenotypes(
+        g, g > 0
+    )[:, 0]
     assert scores[30] == pytest.approx(scores[32], rel=1e-10, abs=1e-12)
 
 
 def test_cases_that_cannot_be_scored_are_misses():
     cases = [SetCase("unknown", ["g1"]), SetCase("p1", ["unknown"])]
     assert gene_sets.rank_targets(METHODS["rcnet"](TWINS), cases, False)["rank"].tolist() == [np.inf] * 2
-    queries, rivals = TWINS.queries(np.array([0])), Control().rivals(TWINS)
-    assert genes.rank_hidden_genes(METHODS["prince"](TWINS), queries, np.array([-1]), rivals, None)["rank"][0] == np.inf
+    queries, negatives = TWINS.queries(np.array([0])), Control().negatives(TWINS)
+    assert (
+        genes.rank_hidden_genes(METHODS["prince"](TWINS), queries, np.array([-1]), negatives, None)["rank"][0] == np.inf
+    )
 
 
 @pytest.mark.parametrize("rank_known", [False, True])
@@ -69,12 +74,13 @@ def test_cross_validation_hides_a_pair_from_both_twins(name, rank_known):
     assert np.isfinite(cases["rank"]).mean() > 0.5
 
 
-@pytest.mark.parametrize("name", plain_methods(GeneRanker))
+@pytest.mark.parametrize("name", methods_for(GeneRanker))
 def test_nothing_is_found_where_only_the_hidden_pair_would_tell(name):
     knowledge = replace(
         knowledge_of(np.zeros((20, 20)), np.kron(1 - np.eye(2), np.eye(10)), np.tile(np.eye(20, 10), 2)),
         disease=np.arange(20) % 10,
     )
+    knowledge = suited(METHODS[name], knowledge, bare=True)
     assert (genes.cross_validate(knowledge, METHODS[name], Control(), 5)["rank"] >= 6).all()
 
 
@@ -87,24 +93,24 @@ def test_folds_are_seeded_and_checked():
 
 
 def test_random_controls_have_no_associations():
-    rivals = Control("random", 100).rivals(MODULAR)
-    assert len(set(rivals(0, 5)) - set(MODULAR.disease_genes)) == 100
-    assert set(rivals(0, 5)) == set(rivals(0, 5)) != set(rivals(1, 5))
+    negatives = Control("random", 100).negatives(MODULAR)
+    assert len(set(negatives(0, 5)) - set(MODULAR.disease_genes)) == 100
+    assert set(negatives(0, 5)) == set(negatives(0, 5)) != set(negatives(1, 5))
     assert set(genes.cross_validate(MODULAR, METHODS["prince"], Control("random", 100), 2)["candidates"]) == {101}
 
 
 def test_a_linkage_interval_is_fifty_genes_a_side_on_one_chromosome():
     places = {f"g{at}": (str(at // 300), 5000 - at, 6000) for at in range(900)}
-    rivals = Control("linkage", places=places).rivals(MODULAR)
-    assert sorted(rivals(0, 150)) == list(range(100, 201))
-    assert sorted(rivals(0, 310)) == list(range(300, 361))
-    assert len(rivals(0, 950)) == 1000
+    negatives = Control("linkage", places=places).negatives(MODULAR)
+    assert sorted(negatives(0, 150)) == list(range(100, 201))
+    assert sorted(negatives(0, 310)) == list(range(300, 361))
+    assert len(negatives(0, 950)) == 1000
 
 
 @pytest.mark.parametrize("control", [Control("other"), Control("linkage"), Control("random", -1)])
 def test_bad_controls_are_refused(control):
     with pytest.raises(AnalysisError):
-        control.rivals(TWINS)
+        control.negatives(TWINS)
 
 
 def test_noise_falls_on_a_fifth_of_the_similarities_and_among_the_chosen_genes(monkeypatch):

@@ -8,12 +8,12 @@ import pytest
 import scipy.sparse as sp
 from scipy.stats import false_discovery_control
 
-from analytics.coherence import Coherence
-from analytics.evaluation import gene_sets
-from analytics.methods import METHODS
-from analytics.modules import PUSH_THRESHOLD, TELEPORT, approximate_pagerank, enrichment, nibble
-from analytics.network import Network
-from analytics.paths import STEP_COST, strongest_paths
+from kg.analytics.coherence import Coherence
+from kg.analytics.evaluation import gene_sets
+from kg.analytics.methods import METHODS
+from kg.analytics.modules import PUSH_THRESHOLD, TELEPORT, approximate_pagerank, enrichment, nibble
+from kg.analytics.network import Network
+from kg.analytics.paths import STEP_COST, strongest_paths
 
 from . import literal
 from .graphs import knowledge_of, matrices, modular

@@ -1,47 +1,29 @@
 """The parts of `learned`, against their formulas and against leaks."""
 
+import json
 from dataclasses import replace
 
 import numpy as np
 import pytest
 import scipy.sparse as sp
 from scipy.optimize import minimize
-from scipy.special import logsumexp
+from scipy.special import logsumexp, softmax
 
-from analytics.arrays import indicator, sparse
-from analytics.evidence import Evidence
-from analytics.learning import training
-from analytics.learning.features import Features
-from analytics.learning.gene_data import gene_data
-from analytics.learning.model import Model
-from analytics.methods import METHODS
-from analytics.terms import Annotations
+from kg.analytics.arrays import indicator
+from kg.analytics.errors import AnalysisError
+from kg.analytics.evidence import KINDS
+from kg.analytics.evidence.facts import Profile
+from kg.analytics.methods import METHODS
+from kg.analytics.models import regression
+from kg.analytics.models.diagnosis import Diagnosis
+from kg.analytics.models.weights import DiagnosisWeights, DiscoveryWeights
 
-from .graphs import gene_sets, knowledge_of, matrices, weights
+from .evidence import SIGNS, Facts, random_weights, with_evidence
+from .graphs import gene_sets, knowledge_of, matrices
 
-RANDOM = np.random.default_rng(0)
-TERMS = sp.csr_array(np.hstack([weights(RANDOM, (31, 40), 0.2), np.zeros((31, 3))]))  # the last three are the modes
-MODES = RANDOM.random((31, 3)) < 0.3
 PLAIN = knowledge_of(*matrices(60, 30, 0.03))
-EVIDENCE = Evidence(
-    Model("2000", 0, {}, {}),
-    gene_data(
-        RANDOM.random(60) < 0.9,
-        RANDOM.random(60) < 0.2,
-        {kind: sp.csr_array(RANDOM.random((60, 9)) < 0.2, dtype=float) for kind in ("functions", "groups")},
-        {
-            "expression": RANDOM.random((60, 5)),
-            "mouse": RANDOM.random((60, 4)).round(),
-            "constraint": RANDOM.random((60, 4)),
-        },
-    ),
-    Annotations(TERMS[:30], sp.eye_array(43, format="csr")),
-    sparse([40, 41, 42], [0, 1, 2], 1, (43, 3)),
-    MODES[:30],
-)
-NAMES = Features(PLAIN, EVIDENCE).names
-MODEL = Model("2000", 0, {name: tuple(RANDOM.random(2)) for name in NAMES}, dict.fromkeys(NAMES, 0.5))
-KNOWLEDGE = replace(PLAIN, evidence=replace(EVIDENCE, model=MODEL))
+KNOWLEDGE = with_evidence(PLAIN)
+ANNOTATIONS = KNOWLEDGE.terms.annotations
 
 
 def learned(knowledge):
@@ -49,24 +31,20 @@ def learned(knowledge):
 
 
 def test_both_directions_read_the_same_lifts():
-    features, profiles = learned(KNOWLEDGE).features, ("expression", "mouse")  # one direction has a floor under those
-    by_gene = dict(features.of_genes(KNOWLEDGE.queries(np.arange(30)), NAMES)[0])
-    by_phenotype = dict(features.of_set_means(np.eye(60), None, NAMES))
+    values = learned(KNOWLEDGE).discovery.values
+    by_gene = dict(values.log_lifts(values.seeds(KNOWLEDGE.queries(np.arange(30)))))
+    by_phenotype = dict(values.means_over_sets(np.eye(60), None))
     assert len(by_gene) == 9
-    for name, values in by_gene.items():
-        unfloored = values > np.log(0.51) if name.startswith(profiles) else np.ones(values.shape, bool)
-        np.testing.assert_allclose(by_phenotype[name].T[unfloored], values[unfloored], atol=1e-3, err_msg=name)
+    for lift, logarithms in by_gene.items():
+        has_floor = lift.kind in ("expression", "mouse")  # in one direction
+        compared = logarithms > (np.log(0.51) if has_floor else -np.inf)
+        np.testing.assert_allclose(by_phenotype[lift].T[compared], logarithms[compared], atol=1e-3, err_msg=lift.name)
 
 
-def test_queries_in_a_block_score_as_alone():
-    method, genes = learned(KNOWLEDGE), gene_sets(60)
-    for queries in KNOWLEDGE.queries(np.arange(6)), EVIDENCE.annotations.queries(TERMS[:6]):
-        alone = np.hstack([method.score_genes(queries[[at]]) for at in range(6)])
-        np.testing.assert_allclose(method.score_genes(queries), alone, atol=1e-5)
-    alone = np.hstack([method.score_phenotypes(one[:, None], one[:, None] > 0) for one in genes.T])
-    np.testing.assert_allclose(method.score_phenotypes(genes, genes > 0), alone, atol=1e-5)
-    mixture = np.linspace(-1, 2, 6)[:, None]
-    np.testing.assert_allclose(method.response(genes @ mixture), method.response(genes) @ mixture, atol=1e-2)
+def test_patients_in_a_block_score_as_alone():
+    method, patients = learned(KNOWLEDGE), ANNOTATIONS.patients(ANNOTATIONS.direct[:6], ANNOTATIONS.direct[6:12])
+    alone = np.hstack([method.score_genes(patients[[at]]) for at in range(6)])
+    np.testing.assert_allclose(method.score_genes(patients), alone, atol=1e-5)
 
 
 def test_a_hidden_gene_scores_alike_whichever_diseases_it_has():
@@ -80,9 +58,9 @@ def test_a_hidden_gene_scores_alike_whichever_diseases_it_has():
 
 def test_a_later_phenotype_scores_as_a_known_one_with_its_terms():
     twin = int(np.flatnonzero(np.diff(KNOWLEDGE.genes_of.indptr) == 0)[0])
-    terms = TERMS[[twin]].toarray()
-    terms[0, 40:] = MODES[twin]
-    later = EVIDENCE.annotations.queries(sp.csr_array(terms), of_patients=False)
+    terms = ANNOTATIONS.direct[[twin]].toarray()
+    terms[0, SIGNS:] = KNOWLEDGE.terms.modes[twin]
+    later = ANNOTATIONS.new_diseases(sp.csr_array(terms))
     known = learned(KNOWLEDGE).score_genes(KNOWLEDGE.queries(np.array([twin])))
     np.testing.assert_allclose(learned(KNOWLEDGE).score_genes(later), known, rtol=1e-3)
     scores = learned(KNOWLEDGE.with_phenotypes(["later"], later, np.arange(31))).score_phenotypes(gene_sets(60))
@@ -90,7 +68,7 @@ def test_a_later_phenotype_scores_as_a_known_one_with_its_terms():
 
 
 def test_it_works_without_any_further_evidence():
-    bare = replace(PLAIN, evidence=Evidence(MODEL, gene_data(np.zeros(60), np.zeros(60), {}, {})))
+    bare = with_evidence(PLAIN, bare=True)
     phenotype = int(np.argmax(np.diff(PLAIN.genes_of.indptr)))
     scores = learned(bare).score_genes(bare.queries(np.array([phenotype])))
     assert scores[scores < 1].sum() == pytest.approx(1, abs=1e-4)
@@ -101,13 +79,86 @@ def test_the_fit_finds_the_optimum_of_its_loss():
     random = np.random.default_rng(1)
     tables = [random.normal(size=(size, 2)) + np.eye(size, 1) * [1, -0.5] for size in random.integers(2, 30, 80)]
     cases = [
-        training.Case({"a": rows[:, 0], "b": rows[:, 1]}, np.r_[1, np.full(len(rows) - 1, 8)], random.random())
+        regression.Case({"a": rows[:, 0], "b": rows[:, 1]}, np.r_[1, np.full(len(rows) - 1, 8)], random.random())
         for rows in tables
     ]
 
     def loss(w):
         pairs = zip(cases, tables, strict=True)
         misses = (case.weight * (logsumexp(rows @ w, b=case.stands_for) - rows[0] @ w) for case, rows in pairs)
-        return sum(misses) + training.PENALTY * w @ w / 2
+        return sum(misses) + regression.PENALTY * w @ w / 2
 
-    assert list(training.fit(cases).values()) == pytest.approx(minimize(loss, np.zeros(2)).x, abs=1e-3)
+    assert list(regression.fit(cases).values()) == pytest.approx(minimize(loss, np.zeros(2)).x, abs=1e-3)
+
+
+def literal_diagnosis(present, absent, weights):
+    """Each gene's probability, by the formula of docs/methods.md, in loops over dense arrays."""
+    direct, closure = ANNOTATIONS.direct.toarray(), ANNOTATIONS.closure.toarray()
+    frequency = np.where(direct < 0, 0.6, direct)
+    closed = np.array([[max(row * closure[:, term]) for term in range(len(closure))] for row in frequency])
+    having = (closed > 0).sum(axis=0)
+    information = np.log(direct.any(axis=1).sum() / np.where(having > 0, having, direct.any(axis=1).sum()))
+    has = (PLAIN.associations.toarray() > 0)[PLAIN.disease_genes] * 1.0
+
+    def ratios(annotated):
+        below, counts = annotated @ closure, annotated.sum(axis=1)
+        lifted = below / (counts[:, None] + 5) / (below.sum(axis=0) / counts.sum() + 1e-5)
+        return np.array([lifted @ (closure[term] * information) / (closure[term] @ information) for term in present])
+
+    def matched(by_term):
+        return np.log(0.3 + by_term).sum(axis=0) / np.sqrt(len(present))
+
+    squares = PLAIN.similarity.matrix.toarray() ** 2
+    neighbours = squares / np.maximum(squares.sum(axis=1, keepdims=True), 1e-30)
+    of_diseases = {
+        "own terms": matched(ratios(frequency)),
+        "neighbours' terms": matched(ratios(frequency) @ neighbours.T),
+        "exact terms": closed[:, present].sum(axis=1) / np.sqrt(len(present)),
+        "terms": np.log1p(frequency.sum(axis=1)),
+        "genes": np.log(np.maximum(has.sum(axis=0), 1)),
+    }
+    of_genes = {
+        "pooled terms": matched(ratios(has @ frequency)),
+        "all terms": np.log1p(has @ frequency.sum(axis=1)),
+        "diseases": np.log(has.sum(axis=1)),
+    }
+    diseases = sum(weights.diseases[name] * of_diseases[name] for name in of_diseases)
+    diseases = diseases + np.log(1 - 0.9 * closed[:, absent]).sum(axis=1)
+    return softmax(np.log(has @ softmax(diseases)) + sum(weights.genes[name] * of_genes[name] for name in of_genes))
+
+
+@pytest.mark.parametrize(("present", "absent"), [([30], []), ([12, 25, 38], []), ([12, 25, 38], [17, 33])])
+def test_the_diagnosis_follows_its_formula(present, absent):
+    terms = [sp.csr_array(np.isin(np.arange(SIGNS + 3), chosen)[None, :] * 1.0) for chosen in (present, absent)]
+    found = Diagnosis(KNOWLEDGE, ANNOTATIONS, KNOWLEDGE.diagnosis_weights).probabilities(ANNOTATIONS.patients(*terms))
+    expected = literal_diagnosis(present, absent, KNOWLEDGE.diagnosis_weights)
+    np.testing.assert_allclose(found[PLAIN.disease_genes, 0], expected, rtol=1e-3)
+    assert expected.max() > 3 * expected.min()
+
+
+def test_weights_must_match_the_features():
+    def stored(weights):
+        return json.loads(weights.to_json())
+
+    for kinds in KINDS, {"gene", "inheritance"}:
+        assert DiscoveryWeights.from_data(stored(random_weights(kinds))) == random_weights(kinds)
+    renamed, lacking, diagnosis = (
+        stored(random_weights()),
+        stored(random_weights()),
+        stored(KNOWLEDGE.diagnosis_weights),
+    )
+    renamed["genes"]["mouse: count"] = renamed["genes"].pop("mouse: number")
+    del lacking["phenotypes"]["network: two steps, near"]
+    diagnosis["genes"]["renamed"] = diagnosis["genes"].pop("diseases")
+    with pytest.raises(AnalysisError, match="'mouse: count', which is no feature"):
+        DiscoveryWeights.from_data(renamed)
+    with pytest.raises(AnalysisError, match="'network: two steps, near' has no weight"):
+        DiscoveryWeights.from_data(lacking)
+    with pytest.raises(AnalysisError, match="'renamed'"):
+        DiagnosisWeights.from_data(diagnosis)
+
+
+def test_constraint_without_chromosome_x_does_not_count_against_it():
+    facts = Facts(5)  # the last is on X
+    facts.profile = lambda name: Profile(np.array([[0.2] * 4] + [[np.nan] * 4] * 4), [])
+    assert list(KINDS["constraint"].prepare(facts)["is_unmeasured"]) == [0, 1, 1, 1, 0]

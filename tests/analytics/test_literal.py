@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 import scipy.sparse as sp
 
-from analytics.knowledge import Queries
-from analytics.methods import METHODS, rcnet
-from analytics.network import BULK, EXACT
+from kg.analytics.methods import METHODS, rcnet
+from kg.analytics.network import BULK, EXACT
+from kg.analytics.queries import GeneQuery
 
 from . import literal
 from .graphs import gene_sets, knowledge_of, matrices, weights
@@ -107,7 +107,7 @@ def test_known_phenotypes(name, given, graph, accuracy):
 def test_queries_from_outside(name, given, graph, accuracy):
     G, P, A = GRAPHS[graph]
     similarity = weights(np.random.default_rng(0), (len(P), 4), [0, 0.1, 0.5, 1])
-    queries = Queries(sp.csr_array(similarity), np.full(4, -1))
+    queries = GeneQuery(sp.csr_array(similarity))
     expected = [literal.FROM_OUTSIDE[name](G, P, A, column, **given) for column in similarity.T]
     check_genes(METHODS[name](knowledge_of(G, P, A), accuracy, **given), queries, expected)
 
@@ -119,4 +119,8 @@ def test_a_long_chain_of_phenotypes_gives_no_false_correlations(beta, accuracy):
     P, A[:, 3:], genes = np.eye(40, k=1) + np.eye(40, k=-1), 0, gene_sets(60)[:, 3:]
     found = METHODS["rcnet-corr"](knowledge_of(G, P, A), accuracy, beta=beta).score_phenotypes(genes)
     expected = np.column_stack([literal.rcnet_corr(G, P, A, g, beta=beta) for g in genes.T])
-    np.testing.assert_allclose(found[found != 0], expected[found != 0], atol=0.05)
+    # Only phenotypes far down the chain, which the solver's error would drown, may go without a correlation.
+    is_near = np.arange(40)[:, None] < 5
+    assert (np.abs(expected[:5]) > 0.01).any()
+    np.testing.assert_allclose(found, expected * (is_near | (found != 0)), atol=0.05)
+    np.testing.assert_allclose(found[:3], expected[:3], atol=1e-4)

@@ -4,10 +4,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from analytics.arrays import in_blocks
-from analytics.evaluation import gene_sets, genes, metrics
-from analytics.methods import METHODS
-from analytics.network import BULK
+from kg.analytics.arrays import in_blocks
+from kg.analytics.evaluation import gene_sets, genes, metrics
+from kg.analytics.methods import METHODS
+from kg.analytics.network import BULK
 
 from .graphs import PAPERS, papers, papers_table
 

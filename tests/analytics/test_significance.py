@@ -3,21 +3,20 @@ from itertools import product
 
 import numpy as np
 import pytest
+from scipy.stats import false_discovery_control
 
-from analytics.evidence import Evidence
-from analytics.learning.gene_data import gene_data
-from analytics.learning.model import Model
-from analytics.methods import METHODS
-from analytics.network import ROUGH
-from analytics.ranks import false_discovery_rates
-from analytics.significance import Significance
+from kg.analytics.methods import METHODS
+from kg.analytics.network import ROUGH
+from kg.analytics.ranks import false_discovery_rates
+from kg.analytics.significance import Significance
 
+from .evidence import random_weights, with_evidence
 from .graphs import knowledge_of, matrices, modular
 
 SIZE = 600
-WEIGHTS = {"phenotype: own diseases, near": 0.2, "network: one step, near": 0.2, "network: two steps, near": 0.15}
-EVIDENCE = Evidence(Model("2000", 0, {}, WEIGHTS), gene_data(np.ones(SIZE), np.zeros(SIZE), {}, {}))
-KNOWLEDGE = replace(modular(modules=24), evidence=EVIDENCE)
+WEIGHTS = random_weights({"phenotype", "network"})
+FOR_GENE_SETS = dict(zip(WEIGHTS.gene_sets, (0.2, 0.15, 0.2, 0), strict=True))
+KNOWLEDGE = with_evidence(modular(modules=24), True, replace(WEIGHTS, gene_sets=FOR_GENE_SETS))
 HUBS = np.argsort(-KNOWLEDGE.network.strength)
 
 
@@ -62,3 +61,8 @@ def test_a_draw_keeps_the_weights_and_about_the_degrees():
 def test_a_set_of_all_genes_is_not_significant(hide_own):
     test = significance("rcnet-corr", knowledge_of(*matrices()))
     assert (test.p_values(np.full(60, 0.7), hide_own) == 1).all()
+
+
+def test_false_discovery_rates_are_scipys():
+    p_values = np.random.default_rng(0).random(500) ** 4
+    np.testing.assert_allclose(false_discovery_rates(p_values), false_discovery_control(p_values))

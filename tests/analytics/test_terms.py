@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 import scipy.sparse as sp
 
-from analytics.terms import Annotations, ancestors, nearest_neighbours
+from kg.analytics.terms import Annotations, ancestors, nearest_neighbours
 
 from . import literal
 

@@ -2,25 +2,25 @@
 
 from pathlib import Path
 
-from loaders.annotations import read_annotations
-from loaders.associations import read_associations
-from loaders.functions import read_functions
-from loaders.gene_index import GeneIndex
-from loaders.genes import read_genes
-from loaders.ids import term_id
-from loaders.inputs.cases import read_cases
-from loaders.inputs.entries import ReadingOptions
-from loaders.inputs.gene_sets import read_gene_sets
-from loaders.inputs.phenopackets import read_phenopacket
-from loaders.interactions import read_interactions
-from loaders.mappings import read_mappings
-from loaders.ontology import read_ontology
-from loaders.phenotype_index import PhenotypeIndex
-from loaders.phenotypes import read_phenotypes
-from loaders.positions import read_positions
-from loaders.similarity import read_similarity
-from loaders.source import Source
-from loaders.term_index import TermIndex
+from kg.loaders.ids.forms import term_id
+from kg.loaders.ids.gene_index import GeneIndex
+from kg.loaders.ids.phenotype_index import PhenotypeIndex
+from kg.loaders.ids.term_index import TermIndex
+from kg.loaders.inputs.cases import read_cases
+from kg.loaders.inputs.entries import ReadingOptions
+from kg.loaders.inputs.gene_sets import read_gene_sets
+from kg.loaders.inputs.phenopackets import read_phenopacket
+from kg.loaders.readers.annotations import read_annotations
+from kg.loaders.readers.associations import read_associations
+from kg.loaders.readers.functions import read_functions
+from kg.loaders.readers.genes import read_genes
+from kg.loaders.readers.interactions import read_interactions
+from kg.loaders.readers.mappings import read_mappings
+from kg.loaders.readers.ontology import read_ontology
+from kg.loaders.readers.phenotypes import read_phenotypes
+from kg.loaders.readers.positions import read_positions
+from kg.loaders.readers.similarity import read_similarity
+from kg.loaders.reading.source import Source
 
 GENE_TABLE = """\
 hgnc_id,symbol,status,prev_symbol,alias_symbol,entrez_id,ensembl_gene_id,uniprot_ids,omim_id

@@ -11,12 +11,12 @@ from pathlib import Path
 
 import pytest
 
-from loaders import source as source_module
-from loaders.associations import read_associations
-from loaders.interactions import read_interactions
-from loaders.report import InputError
-from loaders.source import Source
-from loaders.table import Table
+from kg.loaders.formats.registry import open_table
+from kg.loaders.readers.associations import read_associations
+from kg.loaders.readers.interactions import read_interactions
+from kg.loaders.reading import source as source_module
+from kg.loaders.reading.report import InputError
+from kg.loaders.reading.source import Source
 from tests.loaders.readers import GENES, KINDS, PHENOTYPES, A, B, C, X, gene_index, gene_sets, parse, source, values
 from tests.loaders.samples import SAMPLES
 
@@ -145,7 +145,7 @@ def test_a_header_without_rows_is_refused(name):
 def test_opening_a_download_finds_that_it_has_no_rows():
     header = "".join(SAMPLES["phenotype.hpoa"].text.splitlines(keepends=True)[:2])
     with pytest.raises(InputError, match="no data rows"):
-        Table.open(source(f"{header}\n# The end\n"), "annotations")
+        open_table(source(f"{header}\n# The end\n"), "annotations")
 
 
 # Any table with a column of genes may serve as a gene set.

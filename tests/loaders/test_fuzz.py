@@ -7,7 +7,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from loaders.report import InputError
+from kg.loaders.reading.report import InputError
 from tests.loaders.readers import KINDS, values
 from tests.loaders.samples import SAMPLES
 from tests.loaders.test_formats import SAVED

@@ -6,11 +6,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from loaders.gene_index import GeneIndex
-from loaders.inputs.entries import ReadingOptions
-from loaders.inputs.gene_sets import read_gene_sets, typed_gene_sets
-from loaders.profiles import read_profiles
-from loaders.report import InputError
+from kg.loaders.ids.gene_index import GeneIndex
+from kg.loaders.inputs.entries import ReadingOptions
+from kg.loaders.inputs.gene_sets import read_gene_sets, typed_gene_sets
+from kg.loaders.readers.profiles import read_profiles
+from kg.loaders.reading.report import InputError
 from tests import world
 from tests.loaders.readers import gene_index, source
 from tests.tables import CASES, REFUSED, A, B, C, written

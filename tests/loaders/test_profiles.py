@@ -2,7 +2,7 @@
 
 import pytest
 
-from loaders.profiles import read_profiles
+from kg.loaders.readers.profiles import read_profiles
 
 from .readers import GENES, A, B, source
 

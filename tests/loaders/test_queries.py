@@ -4,13 +4,13 @@ import json
 
 import pytest
 
-from loaders.cells import date_in, exact_date
-from loaders.inputs import entries
-from loaders.inputs import gene_sets as gene_sets_module
-from loaders.inputs.typed_terms import read_typed_terms
-from loaders.positions import parse_region
-from loaders.report import InputError
-from loaders.term_index import TermIndex
+from kg.loaders.ids.term_index import TermIndex
+from kg.loaders.inputs import entries
+from kg.loaders.inputs import gene_sets as gene_sets_module
+from kg.loaders.inputs.regions import parse_region
+from kg.loaders.inputs.typed_terms import read_typed_terms
+from kg.loaders.reading.cells import date_in, exact_date
+from kg.loaders.reading.report import InputError
 from tests.loaders.readers import (
     GENES,
     PHENOTYPES,

@@ -4,13 +4,13 @@ from pathlib import Path
 
 import pytest
 
-from loaders.associations import read_associations
-from loaders.gene_index import GeneIndex
-from loaders.interactions import read_interactions
-from loaders.mappings import read_mappings
-from loaders.phenotype_index import PhenotypeIndex
-from loaders.phenotypes import read_phenotypes
-from loaders.source import Source
+from kg.loaders.ids.gene_index import GeneIndex
+from kg.loaders.ids.phenotype_index import PhenotypeIndex
+from kg.loaders.readers.associations import read_associations
+from kg.loaders.readers.interactions import read_interactions
+from kg.loaders.readers.mappings import read_mappings
+from kg.loaders.readers.phenotypes import read_phenotypes
+from kg.loaders.reading.source import Source
 from tests.loaders.readers import PHENOTYPES, columns_of, gene_index, gene_sets, parse
 
 DATA = Path(__file__).resolve().parents[3] / "shared" / "data"

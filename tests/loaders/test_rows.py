@@ -6,11 +6,11 @@ from itertools import permutations
 
 import pytest
 
-from loaders.associations import read_associations
-from loaders.gene_index import GeneIndex
-from loaders.kinds import UNSCORED_KINDS
-from loaders.phenotype_index import PhenotypeIndex
-from loaders.report import InputError
+from kg.loaders.association_kinds import UNSCORED_KINDS
+from kg.loaders.ids.gene_index import GeneIndex
+from kg.loaders.ids.phenotype_index import PhenotypeIndex
+from kg.loaders.readers.associations import read_associations
+from kg.loaders.reading.report import InputError
 from tests.loaders.readers import GENES, PHENOTYPES, A, B, C, D, X, Y, parse, source, values
 from tests.loaders.samples import SAMPLES, T1, proteins
 

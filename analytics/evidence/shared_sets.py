@@ -1,0 +1,56 @@
+"""What the kinds of evidence have in common that put genes into sets."""
+
+import numpy as np
+
+from kg.analytics.arrays import Array, ratio, scaled, unit_rows
+from kg.analytics.evidence.base import Evidence
+from kg.analytics.evidence.facts import NamedSets
+from kg.analytics.evidence.relations import Relation, against_all_disease_genes, spread
+from kg.analytics.memo import Arrays
+
+LARGEST_SET = 1000
+SMOOTHING = 0.3
+
+
+def set_vectors(sets: NamedSets) -> Arrays:
+    """A vector for each gene, in whose cosines a shared set counts by the inverse of its size."""
+    sizes = sets.members.sum(axis=0)
+    used = np.flatnonzero((sizes >= 2) & (sizes <= LARGEST_SET))
+    vectors = unit_rows(scaled(sets.members[:, used], columns=sizes[used] ** -0.5))
+    return {"vectors": vectors.astype(np.float32), "names": [sets.names[at] for at in used]}
+
+
+class SharedSets(Evidence):
+    """Two genes are related by the cosine of their `set_vectors`."""
+
+    def shared(self) -> Relation:
+        """With the seed genes."""
+        return against_all_disease_genes(self._cosines, self.knowledge.has_disease)
+
+    def near_disease_genes(self) -> Array:
+        """How much more a gene shares with disease genes than with all genes, as a logarithm."""
+        has_disease = self.knowledge.has_disease
+        seeds = np.column_stack([has_disease, np.ones(len(has_disease))]).astype(np.float32)
+        shared = np.maximum(self._cosines(seeds), 0)
+        with_disease_genes, with_all = (ratio(shared, shared.mean(axis=0)) + SMOOTHING).T
+        return np.asarray(np.log(with_disease_genes / with_all))
+
+    def described_genes(self) -> Array:
+        return np.asarray(np.diff(self.data["vectors"].indptr) > 0)
+
+    def explain(self, gene: int, seeds: Array) -> str:
+        vectors = self.data["vectors"]
+        own = vectors[[gene]].toarray()[0]
+        carried = (vectors @ own) * seeds
+        carried[gene] = 0
+        if not carried.any():
+            return ""
+        seed = int(carried.argmax())
+        smallest_shared = int((vectors[[seed]].toarray()[0] * own).argmax())
+        return f"shares {self.data['names'][smallest_shared]} with {self.knowledge.symbol(seed)}"
+
+    def _cosines(self, seeds: Array) -> Array:
+        """To all genes but itself."""
+        vectors = self.data["vectors"]
+        to_itself = self.described_genes().astype(np.float32)[:, None]
+        return np.asarray(vectors @ spread(vectors, seeds) - to_itself * seeds)

@@ -1,0 +1,1 @@
+"""Fitted models: how features become scores, how weights are fitted, and the weights as data."""

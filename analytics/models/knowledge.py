@@ -1,0 +1,54 @@
+"""What the fitted models know beyond the three matrices of the papers."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+import scipy.sparse as sp
+
+from kg.analytics.arrays import Array, Sparse, digest
+from kg.analytics.knowledge import Knowledge
+from kg.analytics.memo import Arrays
+from kg.analytics.models.weights import DiagnosisWeights, DiscoveryWeights
+from kg.analytics.queries import GeneQuery
+from kg.analytics.terms import Annotations
+
+
+@dataclass(frozen=True)
+class PhenotypeTerms:
+    """What HPO says of the m phenotypes."""
+
+    annotations: Annotations
+    mode_of_term: Sparse  # terms × Mode
+    modes: Array  # m × Mode
+    decide_similarity: bool = True  # or else a loaded network says how phenotypes resemble each other
+
+
+@dataclass(frozen=True, kw_only=True)
+class FullKnowledge(Knowledge):
+    """With every kind of evidence that the graph has, and the weights to use."""
+
+    evidence: Mapping[str, Arrays]  # what each kind has prepared
+    discovery_weights: DiscoveryWeights
+    diagnosis_weights: DiagnosisWeights
+    terms: PhenotypeTerms | None = None
+    later: GeneQuery | None = None  # the last phenotypes, if they come from a later release
+
+    @cached_property
+    def digest(self) -> str:
+        parts: list[object] = [
+            super().digest,
+            self.disease,
+            self.discovery_weights.checksum,
+            self.diagnosis_weights.checksum,
+        ]
+        for _, data in sorted(self.evidence.items()):
+            parts += [values for _, values in sorted(data.items()) if isinstance(values, np.ndarray | sp.csr_array)]
+        if self.terms:
+            parts += [self.terms.annotations.digest, self.terms.modes, self.terms.decide_similarity]
+        return digest(*parts)
+
+    def with_phenotypes(self, ids: list[str], queries: GeneQuery, disease: Array) -> Self:
+        return replace(super().with_phenotypes(ids, queries, disease), later=queries)

@@ -1,0 +1,85 @@
+"""Functions as matrices: for rcNet they stand where phenotypes do."""
+
+import numpy as np
+import scipy.sparse as sp
+
+from kg.analytics.arrays import Sparse, binary, sparse
+from kg.analytics.knowledge import Knowledge
+from kg.analytics.memo import Arrays
+from kg.analytics.network import Network
+from kg.analytics.terms import ancestors, nearest_neighbours
+from kg.assembly.networks import mixed_network, restricted
+from kg.errors import KgError
+from kg.names import listed
+from kg.store.catalog import Selection
+from kg.store.schema import FUNCTION_PARENT, GENE_FUNCTION
+from kg.store.snapshot import Snapshot
+
+MIN_SIZE = 3
+MAX_SIZE = 500
+
+
+def collections_named(snapshot: Snapshot, names: str | None) -> tuple[str, ...]:
+    """The collections in a comma-separated list; by default all."""
+    loaded = {name.casefold(): name for name in snapshot.catalog.collections}
+    if not loaded:
+        raise KgError("The graph has no functions: run `kg load functions` with GO annotations or pathways.")
+    wanted = [name.casefold() for name in listed(names)] if names else list(loaded)
+    if unknown := [name for name in wanted if name not in loaded]:
+        raise KgError(f"There is no collection {unknown[0]!r}: choose from {', '.join(loaded.values())}.")
+    return tuple(loaded[name] for name in wanted)
+
+
+def members(snapshot: Snapshot, collections: tuple[str, ...]) -> Sparse:
+    """All genes × all functions. A gene has the current form of each of its GO terms, and every term above it."""
+
+    def export() -> Arrays:
+        index, size = snapshot.functions, snapshot.count("Function")
+        successors = [
+            index.position[index.resolve(identifier).id or identifier] if obsolete is not False else at
+            for at, (identifier, obsolete) in enumerate(zip(index.terms["id"], index.terms["obsolete"], strict=True))
+        ]
+        closure = sparse(np.arange(size), successors, 1, (size, size)) @ ancestors(
+            snapshot.links(FUNCTION_PARENT, "GO")
+        )
+        direct = sum(
+            (snapshot.links(GENE_FUNCTION, name) for name in collections[1:]),
+            snapshot.links(GENE_FUNCTION, collections[0]),
+        )
+        return {"members": binary(sp.csr_array(direct @ closure))}
+
+    found: Sparse = snapshot.part(("members", collections), export)["members"]
+    return found
+
+
+def knowledge(
+    snapshot: Snapshot, selection: Selection, collections: tuple[str, ...], min_size: int, max_size: int
+) -> Knowledge:
+    """Two functions are similar by the cosine of their gene sets."""
+
+    def assemble() -> Arrays:
+        links = members(snapshot, collections)
+        sizes = links.sum(axis=0)
+        targets = np.flatnonzero((sizes >= max(min_size, 1)) & (sizes <= max_size))
+        if not len(targets):
+            raise KgError(f"No function has {min_size} to {max_size} genes: change --min-size or --max-size.")
+        network, named = mixed_network(snapshot, "interactions", dict(selection.networks))
+        genes = np.flatnonzero(named | (links[:, targets].sum(axis=1) > 0))
+        links = restricted(links, genes, targets)
+        matrices = {
+            "network": restricted(network, genes, genes),
+            "similarity": nearest_neighbours(sp.csr_array(links.T)).astype(float),
+        }
+        return {"genes": genes, "targets": targets, "links": links, **matrices}
+
+    arrays = snapshot.part(("functions", selection.networks, collections, min_size, max_size), assemble)
+    gene_ids, function_ids = snapshot.nodes("Gene")["id"], snapshot.nodes("Function")["id"]
+    return Knowledge(
+        [gene_ids[at] for at in arrays["genes"]],
+        [function_ids[at] for at in arrays["targets"]],
+        Network(arrays["network"]),
+        Network(arrays["similarity"]),
+        arrays["links"],
+        np.arange(len(arrays["targets"])),
+        memo=snapshot.cache.get,
+    )

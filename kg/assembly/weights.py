@@ -1,0 +1,61 @@
+"""Which weights the fitted models use: the user's own, or those that ship with the product."""
+
+import json
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from kg.analytics.errors import AnalysisError
+from kg.analytics.evidence import KINDS
+from kg.analytics.models.weights import DiagnosisWeights, DiscoveryWeights, features_of
+from kg.errors import KgError
+from kg.store.catalog import Catalog
+
+SHIPPED = Path(__file__).parent.parent / "weights"
+
+
+def discovery_weights(catalog: Catalog, release: str | None) -> DiscoveryWeights:
+    """The fair weights for this release or, failing that, the oldest that ship."""
+    return fair_weights(catalog, release) or _shipped_discovery()[0]
+
+
+def fair_weights(catalog: Catalog, release: str | None) -> DiscoveryWeights | None:
+    """The newest that have seen no later release, and the user's own before ours."""
+    date = catalog.release(release).date if release else ""
+    best_first = [*reversed(_trained_here(catalog)), *reversed(_shipped_discovery())]
+    return next((weights for weights in best_first if weights.through <= date), None)
+
+
+@cache
+def diagnosis_weights() -> DiagnosisWeights:
+    """Those that ship."""
+    return DiagnosisWeights.from_data(_read("diagnosis"), is_shipped=True)
+
+
+@cache
+def _shipped_discovery() -> list[DiscoveryWeights]:
+    """Oldest first."""
+    return [DiscoveryWeights.from_data(data, is_shipped=True) for data in _read("discovery")]
+
+
+def _read(model: str) -> Any:
+    return json.loads((SHIPPED / f"{model}.json").read_text(encoding="utf-8"))
+
+
+def _trained_here(catalog: Catalog) -> list[DiscoveryWeights]:
+    try:
+        return [DiscoveryWeights.from_data(_in_todays_format(stored)) for stored in catalog.models]
+    except (ValueError, TypeError, KeyError, AttributeError) as error:
+        reason = str(error) if isinstance(error, AnalysisError) else "a GenekgModel node is damaged"
+        raise KgError(f"The graph's own weights cannot be used, as {reason}: run `kg train --forget`.") from None
+
+
+def _in_todays_format(stored: dict[str, Any]) -> Any:
+    """Format 1 has no weight for a feature that was the same for all genes in training, where format 2 has 0."""
+    data = json.loads(stored["weights"])
+    if stored.get("format", 1) == 1:
+        for feature in features_of({one.kind for one in features_of(KINDS) if one.name in data["genes"]}):
+            data["genes"].setdefault(feature.name, (0, 0))
+            if feature.is_for_gene_sets:
+                data["phenotypes"].setdefault(feature.name, 0)
+    return data

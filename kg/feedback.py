@@ -1,0 +1,41 @@
+"""What a call tells its user beside the result."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from kg.loaders.ids.forms import Resolution
+from kg.progress import log
+
+LISTED_IDS = 25
+
+
+class Feedback:
+    """Goes to the log as it comes, and is kept for the result."""
+
+    def __init__(self) -> None:
+        self.ids: list[Resolution] = []
+        self.notes: list[str] = []
+        self.reading: list[str] = []
+
+    def note(self, text: str) -> None:
+        """Something that needs the user's attention."""
+        self.notes.append(text)
+        log.warning("%s", text)
+
+    def say_how_read(self, text: str) -> None:
+        """How a file or a region was understood."""
+        self.reading.append(text)
+        self.notes.append(text)
+        log.info("%s", text)
+
+    def tell(self, resolutions: Iterable[Resolution]) -> None:
+        """What became of some ids. A long list is cut down to the doubtful ones and a count."""
+        resolutions = list(dict.fromkeys(resolutions))
+        self.ids += resolutions
+        doubtful = [one for one in resolutions if one.status not in ("used", "left out")]
+        for one in resolutions if len(resolutions) <= LISTED_IDS else doubtful[:LISTED_IDS]:
+            (log.info if one.status in ("used", "left out") else log.warning)("%s", one)
+        if len(resolutions) > LISTED_IDS:
+            counts = Counter(one.status for one in resolutions)
+            summary = ", ".join(f"{count:,} {status}" for status, count in counts.items())
+            (log.warning if doubtful else log.info)("%s ids: %s", f"{len(resolutions):,}", summary)

@@ -1,0 +1,65 @@
+"""A result with all that belongs to it. It becomes a DataFrame only where it leaves the API."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from kg.errors import KgError
+from kg.feedback import Feedback
+from kg.pages.templates import render
+from kg.provenance import Provenance
+
+
+@dataclass(frozen=True)
+class Result:
+    """`question` says in words what was asked."""
+
+    question: str
+    rows: pd.DataFrame
+    feedback: Feedback
+    provenance: Provenance
+
+    def to_frame(self, **more: Any) -> pd.DataFrame:
+        """The rows, with everything else in their `attrs`."""
+        made_with, frame = self.provenance, self.rows.copy(deep=False)
+        attrs: dict[Any, Any] = {
+            "ids": _Shared(map(vars, self.feedback.ids)),
+            "notes": self.feedback.notes,
+            "reading": self.feedback.reading,
+            "provenance": _SharedRecord(made_with.to_data()),
+            **{name: getattr(made_with, name) for name in ("method", "parameters", "network", "similarity", "release")},
+            **({"weights": made_with.weights[0].origin} if made_with.weights else {}),
+            **more,
+        }
+        frame.attrs = attrs
+        return frame
+
+    def write_report(self, file: Path | None) -> None:
+        """One page that needs nothing else: the query, each id's status, the rows and the provenance."""
+        if file is not None:
+            file.write_text(render("ranking.html", result=self), encoding="utf-8")
+
+
+def report_file(report: Any) -> Path | None:
+    """The user's file for a report, checked before any work is done."""
+    if report is None:
+        return None
+    file = Path(report).expanduser()
+    if file.suffix.lower() not in (".html", ".htm"):
+        raise KgError("The report's file name must end in .html.")
+    if not file.parent.is_dir():
+        raise KgError(f"There is no folder {file.parent} to write {file.name} in.")
+    return file
+
+
+# pandas deep-copies `attrs` in every operation, which thousands of ids would make slow.
+class _Shared(list[dict[str, Any]]):
+    def __deepcopy__(self, memo: Any) -> "_Shared":
+        return self
+
+
+class _SharedRecord(dict[str, Any]):
+    def __deepcopy__(self, memo: Any) -> "_SharedRecord":
+        return self

@@ -1,0 +1,1 @@
+"""A module for each publisher's files: how they are recognised, and how their rows become plain ones."""

@@ -1,0 +1,70 @@
+"""Made-up evidence and weights, for the fitted models."""
+
+from dataclasses import fields
+
+import numpy as np
+import scipy.sparse as sp
+
+from kg.analytics.arrays import sparse
+from kg.analytics.evidence import KINDS
+from kg.analytics.evidence.facts import NamedSets, Profile
+from kg.analytics.models.knowledge import FullKnowledge, PhenotypeTerms
+from kg.analytics.models.weights import DiscoveryWeights, features_of
+from kg.analytics.terms import Annotations, ancestors
+from kg.assembly.weights import diagnosis_weights
+
+from .graphs import weights
+
+SIGNS = 40  # the three terms after them are the modes of inheritance
+
+
+class Facts:
+    """Random ones, or with `bare` none but the genes' own properties."""
+
+    def __init__(self, size, bare=False):
+        self.size, self.bare = size, bare
+
+    def property(self, name):
+        values = {"type": ["protein-coding"] * 8 + ["other"], "chromosome": ["1", "2", "3", "4", "X"]}[name]
+        return [values[gene % len(values)] for gene in range(self.size)]
+
+    def profile(self, name):
+        values = np.random.default_rng(len(name)).random((self.size, 4), np.float32)
+        return None if self.bare else Profile(values.round() if name == "mouse" else values, list("abcd"))
+
+    def sets(self, *kinds):
+        members = sp.csr_array(np.random.default_rng(len(kinds)).random((self.size, 9)) < 0.2, dtype=float)
+        return None if self.bare else NamedSets(members, [f"set {number}" for number in range(9)])
+
+
+def terms_of(size, seed=0):
+    """Signs in a tree, with frequencies or without."""
+    random = np.random.default_rng(seed)
+    signs = weights(random, (size, SIGNS), 0.2) * random.choice([1, -1], (size, SIGNS), p=[0.7, 0.3])
+    direct = sp.csr_array(np.pad(np.where(signs < 0, -1, signs), ((0, 0), (0, 3))))
+    children = np.arange(5, SIGNS)
+    closure = ancestors(sparse(children, children // 3 - 1, 1, (SIGNS + 3, SIGNS + 3)))
+    mode_of_term = sparse(SIGNS + np.arange(3), np.arange(3), 1, (SIGNS + 3, 3))
+    return PhenotypeTerms(Annotations(direct, closure), mode_of_term, random.random((size, 3)) < 0.3)
+
+
+def random_weights(kinds=KINDS):
+    random, features = np.random.default_rng(0), features_of(kinds)
+    genes = {feature: tuple(random.random(2)) for feature in features}
+    return DiscoveryWeights("2000", 0, False, genes, {one: 0.5 for one in features if one.is_for_gene_sets})
+
+
+def with_evidence(knowledge, bare=False, discovery_weights=None):
+    facts = Facts(len(knowledge.genes), bare)
+    return FullKnowledge(
+        **{field.name: getattr(knowledge, field.name) for field in fields(knowledge)},
+        evidence={name: data for name, kind in KINDS.items() if (data := kind.prepare(facts)) is not None},
+        terms=None if bare else terms_of(len(knowledge.phenotypes)),
+        discovery_weights=discovery_weights or random_weights(),
+        diagnosis_weights=diagnosis_weights(),
+    )
+
+
+def suited(method, knowledge, bare=False):
+    """The knowledge in the type that the method asks for."""
+    return knowledge if isinstance(knowledge, method.knowledge_type) else with_evidence(knowledge, bare)
