@@ -201,3 +201,16 @@ def unit_rows(matrix: Sparse) -> Sparse:
 def row_indices(matrix: Sparse, row: int) -> Array:
     """The columns that one row has. Indexing the matrix would take fifty times as long."""
     return matrix.indices[matrix.indptr[row] : matrix.indptr[row + 1]]
+
+
+def pruned(matrix: Sparse, least: float) -> Sparse:
+    """Without the entries that are smaller than `least`."""
+    kept = with_values(matrix, matrix.data * (matrix.data >= least)).copy()
+    kept.eliminate_zeros()
+    return kept
+
+
+def compact(matrix: Sparse) -> Sparse:
+    """In single precision, with 32-bit indices."""
+    parts = matrix.data.astype(np.float32), matrix.indices.astype(np.int32), matrix.indptr.astype(np.int32)
+    return sp.csr_array(parts, shape=matrix.shape)

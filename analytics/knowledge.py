@@ -8,7 +8,7 @@ from typing import Any, Self
 import numpy as np
 import scipy.sparse as sp
 
-from kg.analytics.arrays import Array, Sparse, digest, padded, sparse
+from kg.analytics.arrays import Array, Sparse, binary, digest, max_product, padded, sparse
 from kg.analytics.memo import Arrays, Memo, forgetful
 from kg.analytics.network import Network
 from kg.analytics.queries import DiseaseQuery, GeneQuery
@@ -63,7 +63,11 @@ class Knowledge:
     @cached_property
     def digest(self) -> str:
         """A hash of all that is known."""
-        return digest(self.genes, self.phenotypes, self.network.digest, self.similarity.digest, self.associations)
+        return digest(*self.contents())
+
+    def contents(self) -> list[object]:
+        """All that is known, as matrices and hashes."""
+        return [self.genes, self.phenotypes, self.network.digest, self.similarity.digest, self.associations]
 
     def symbol(self, gene: int) -> str:
         """What to call a gene in an explanation."""
@@ -77,6 +81,12 @@ class Knowledge:
         """Known phenotypes as queries: their columns of P + I."""
         itself = sparse(phenotypes, np.arange(len(phenotypes)), 1, (len(self.phenotypes), len(phenotypes)))
         return DiseaseQuery(sp.csr_array(self.similarity.matrix[phenotypes].T + itself), itself)
+
+    def group_queries(self, members: Sparse) -> DiseaseQuery:
+        """Diseases made of these m × q shares of phenotypes. Each is as similar to one as its nearest member."""
+        itself = binary(members)
+        similarity = max_product(sp.csr_array(itself.T), self.similarity.matrix).T.maximum(itself)
+        return DiseaseQuery(sp.csr_array(similarity), members)
 
     def with_phenotypes(self, ids: list[str], queries: GeneQuery, disease: Array) -> Self:
         """With phenotypes of a later release: they have no genes, and are joined only to the known ones."""

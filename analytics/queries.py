@@ -1,7 +1,9 @@
-"""The questions that are put to a method. Each holds q queries, as columns, so that they can be scored together."""
+"""The questions that are put to a method. Those for genes hold q queries, as columns, to be scored together."""
 
 from dataclasses import dataclass, fields, replace
 from typing import Self
+
+import numpy as np
 
 from kg.analytics.arrays import Array, Sparse
 
@@ -38,3 +40,27 @@ class PatientQuery(TermQuery):
     """Patients. Unlike a new disease, one may well have a disease that the release knows."""
 
     absent: Sparse  # terms × q: the signs that were looked for and not found
+
+
+@dataclass(frozen=True, eq=False)
+class Background:
+    """The genes that a study could have found, among which its set is drawn anew under the null."""
+
+    genes: Array  # positions
+    levels: Array | None = None  # for each, how strongly it is expressed; NaN where that is not known
+
+
+@dataclass(frozen=True, eq=False)
+class GeneSetQuery:
+    """One gene set, with what a test must know of its study. Each array has a value for each gene."""
+
+    genes: Array  # positions
+    weights: Array
+    loci: Array  # numbered from 0; the genes of one locus count once
+    background: Background | None = None  # None: all genes
+
+    @classmethod
+    def of_weights(cls, weights: Array) -> "GeneSetQuery":
+        """From n weights, with each gene a locus of its own."""
+        genes = np.flatnonzero(weights)
+        return cls(genes, weights[genes], np.arange(len(genes)))

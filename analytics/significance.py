@@ -1,10 +1,14 @@
-"""p-values of a gene set's scores against random sets of the same size, weights and degrees."""
+"""p-values of a gene set's scores against random sets of the same size, weights, degrees and expression."""
+
+from collections.abc import Callable
 
 import numpy as np
 
 from kg.analytics.arrays import Array, in_blocks, once, ratio, spreads
 from kg.analytics.memo import Arrays
 from kg.analytics.methods import PhenotypeRanker
+from kg.analytics.null import OUTSIDE, expression_classes
+from kg.analytics.queries import GeneSetQuery
 
 DRAWS = 192
 PROBES = 48
@@ -31,37 +35,51 @@ class Significance:
         self._bin = np.unique(np.searchsorted(edges, strength), return_inverse=True)[1]
         self._members = [np.flatnonzero(self._bin == number) for number in range(self._bin.max() + 1)]
 
-    def p_values(self, genes: Array, hide_own: bool = False) -> Array:
-        """m p-values for n weights."""
-        sizes = np.bincount(self._bin)
-        mean = self._moments["means"] @ np.bincount(self._bin, genes)
+    def p_values(self, query: GeneSetQuery, hide_own: bool = False) -> Array:
+        """m p-values. The genes of a locus share one weight, which in a random set goes to a single gene."""
+        genes = np.zeros(len(self._bin))
+        genes[query.genes] = query.weights / np.bincount(query.loci)[query.loci]
+        sizes, sums, squares = (np.bincount(self._bin, weights) for weights in (None, genes, genes**2))
+        mean = self._moments["means"] @ sums
         # Draws are without replacement, which narrows the spread of a set that takes much of a class.
-        sums, squares = np.bincount(self._bin, genes), np.bincount(self._bin, genes**2)
         weights = spreads(sums, squares, sizes) ** 2 * ratio(sizes, sizes - 1.0)
         spread = np.sqrt(self._moments["variances"] @ weights)
         varies = spread > 0
+        draw = self.sampler(query)
 
         def standardised(method: PhenotypeRanker, sets: Array) -> Array:
             response = method.response(sets, sets > 0 if hide_own else None)
             return np.asarray((response[varies] - mean[varies, None]) / spread[varies, None], dtype=np.float32)
 
         def of_draws(block: Array) -> Array:
-            return standardised(self._rough, np.column_stack([self.draw(genes, draw) for draw in block]))
+            return standardised(self._rough, np.column_stack([draw(seed) for seed in block]))
 
-        null, observed = np.hstack(list(in_blocks(of_draws, DRAWS))), standardised(self._method, genes[:, None])
-        if hide_own:
-            null, observed = _restandardised(null, observed)
+        null = np.hstack(list(in_blocks(of_draws, DRAWS)))
+        if hide_own or query.background is not None or query.loci.max() + 1 < len(query.genes):
+            null, observed = _restandardised(null, standardised(self._rough, genes[:, None]))
+        else:
+            observed = standardised(self._method, genes[:, None])
         p_values = np.ones(len(mean))
         p_values[varies] = _tail_shares(np.sort(null, axis=None), observed[:, 0])
         return p_values
 
-    def draw(self, genes: Array, seed: int) -> Array:
-        """The same weights on random genes of the same degree classes."""
-        random, drawn = np.random.default_rng([SEED, seed]), np.zeros(len(genes))
-        for members in self._members:
-            weights = genes[members][genes[members] > 0]
-            drawn[random.choice(members, len(weights), replace=False)] = weights
-        return drawn
+    def sampler(self, query: GeneSetQuery) -> Callable[[int], Array]:
+        """From a seed to n weights: each locus's on a random gene of the background that is like one of its own."""
+        expression = expression_classes(query.background, len(self._bin))
+        classes = np.where(expression == OUTSIDE, OUTSIDE, expression * len(self._members) + self._bin)
+        members = {number: np.flatnonzero(classes == number) for number in np.unique(classes[query.genes])}
+        weights = np.bincount(query.loci, query.weights) / np.bincount(query.loci)
+
+        def draw(seed: int) -> Array:
+            random, drawn = np.random.default_rng([SEED, seed]), np.zeros(len(classes))
+            shuffled, class_of_locus = random.spawn(1)[0].permutation(len(query.genes)), np.empty(len(weights), int)
+            class_of_locus[query.loci[shuffled]] = classes[query.genes[shuffled]]
+            for number, candidates in members.items():
+                own = weights[class_of_locus == number]
+                drawn[random.choice(candidates, len(own), replace=False)] = own
+            return drawn
+
+        return draw
 
     @once
     def _moments(self) -> Arrays:
@@ -86,7 +104,7 @@ class Significance:
 
 
 def _restandardised(null: Array, observed: Array) -> tuple[Array, Array]:
-    """Hiding moves each phenotype's mean and spread in a way that no formula gives: take them from the draws.
+    """Hiding, loci and a background move each phenotype's mean and spread: take them from the draws.
 
     Each draw is measured against the others only, as the observed set is.
     """
@@ -100,7 +118,7 @@ def _restandardised(null: Array, observed: Array) -> tuple[Array, Array]:
 def _tail_shares(pool: Array, values: Array) -> Array:
     """The share of the sorted `pool` at or above each value."""
     # The draws are computed roughly, so a value that close counts as a tie.
-    shares = (len(pool) - np.searchsorted(pool, values - 1e-3 * np.abs(values)) + 1) / (len(pool) + 1)
+    shares = (len(pool) - np.searchsorted(pool, values - 1e-3 * np.maximum(np.abs(values), 1)) + 1) / (len(pool) + 1)
     if len(pool) < 100 * TAIL or pool[-TAIL - 1] <= 0:
         return np.asarray(shares)
     floor = pool[-TAIL - 1]

@@ -48,13 +48,16 @@ def run(graph):
         assembled(graph.store.snapshot(), graph.store.snapshot().catalog.select(), Knowledge).genes, 1000
     )
     time("Python: rank phenotypes, 1,000 sets", partial(graph.rank_phenotypes, sets), once)
-    time("Python: rank phenotypes, with significance", partial(graph.rank_phenotypes, genes, significance=True))
+    time(
+        "Python: rank phenotypes, with significance",
+        partial(graph.rank_phenotypes, genes, method="learned", significance=True),
+    )
     time("Python: explain a gene", partial(graph.explain, phenotype, genes[:1]))
     time("Python: explain a set", partial(graph.explain, phenotype, genes))
     time("Python: modules", partial(graph.modules, phenotype, save=False))
     lines = {
         "rank phenotypes": ["rank", "phenotypes", *genes],
-        "rank phenotypes --significance": ["rank", "phenotypes", *genes, "--significance"],
+        "rank phenotypes --significance": ["rank", "phenotypes", *genes, "--method", "learned", "--significance"],
         "rank genes": ["rank", "genes", phenotype],
         "explain": ["explain", phenotype, genes[0]],
         "modules": ["modules", phenotype, "--no-save"],

@@ -64,7 +64,7 @@ def writes(graph):
         batches.append(batch)
         predictions += [
             (genes[gene], {"score": score, "rank": rank, "known": known, "method": "prince", "run": run.id}, phenotype)
-            for phenotype, *ranking in zip(batch.phenotypes, batch.genes, batch.scores, batch.known, strict=True)
+            for phenotype, *ranking in zip(batch.targets, batch.genes, batch.scores, batch.known, strict=True)
             for rank, (gene, score, known) in enumerate(zip(*ranking, strict=True), start=1)
         ]
         if len(predictions) > MOST_ROWS / 2:

@@ -1,5 +1,6 @@
 """What a call tells its user beside the result."""
 
+import logging
 from collections import Counter
 from collections.abc import Iterable
 
@@ -12,7 +13,9 @@ LISTED_IDS = 25
 class Feedback:
     """Goes to the log as it comes, and is kept for the result."""
 
-    def __init__(self) -> None:
+    def __init__(self, is_quiet: bool = False) -> None:
+        """A quiet one logs nothing, for queries that the product makes itself."""
+        self._is_quiet = is_quiet
         self.ids: list[Resolution] = []
         self.notes: list[str] = []
         self.reading: list[str] = []
@@ -20,13 +23,13 @@ class Feedback:
     def note(self, text: str) -> None:
         """Something that needs the user's attention."""
         self.notes.append(text)
-        log.warning("%s", text)
+        self._log(logging.WARNING, text)
 
     def say_how_read(self, text: str) -> None:
         """How a file or a region was understood."""
         self.reading.append(text)
         self.notes.append(text)
-        log.info("%s", text)
+        self._log(logging.INFO, text)
 
     def tell(self, resolutions: Iterable[Resolution]) -> None:
         """What became of some ids. A long list is cut down to the doubtful ones and a count."""
@@ -34,8 +37,12 @@ class Feedback:
         self.ids += resolutions
         doubtful = [one for one in resolutions if one.status not in ("used", "left out")]
         for one in resolutions if len(resolutions) <= LISTED_IDS else doubtful[:LISTED_IDS]:
-            (log.info if one.status in ("used", "left out") else log.warning)("%s", one)
+            self._log(logging.WARNING if one in doubtful[:LISTED_IDS] else logging.INFO, str(one))
         if len(resolutions) > LISTED_IDS:
             counts = Counter(one.status for one in resolutions)
             summary = ", ".join(f"{count:,} {status}" for status, count in counts.items())
-            (log.warning if doubtful else log.info)("%s ids: %s", f"{len(resolutions):,}", summary)
+            self._log(logging.WARNING if doubtful else logging.INFO, f"{len(resolutions):,} ids: {summary}")
+
+    def _log(self, level: int, text: str) -> None:
+        if not self._is_quiet:
+            log.log(level, "%s", text)

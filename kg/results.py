@@ -20,13 +20,15 @@ class Result:
     rows: pd.DataFrame
     feedback: Feedback
     provenance: Provenance
+    verdict: str | None = None  # what must be read before the rows
 
     def to_frame(self, **more: Any) -> pd.DataFrame:
         """The rows, with everything else in their `attrs`."""
         made_with, frame = self.provenance, self.rows.copy(deep=False)
         attrs: dict[Any, Any] = {
             "ids": _Shared(map(vars, self.feedback.ids)),
-            "notes": self.feedback.notes,
+            "notes": [*filter(None, [self.verdict]), *self.feedback.notes],
+            "verdict": self.verdict,
             "reading": self.feedback.reading,
             "provenance": _SharedRecord(made_with.to_data()),
             **{name: getattr(made_with, name) for name in ("method", "parameters", "network", "similarity", "release")},

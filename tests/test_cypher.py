@@ -42,6 +42,8 @@ EXPECTED = {
     "confirmed-predictions": ({"release": NEW}, "symbol", {f"FAM{letter}7" for letter in world.FAMILIES}),
     "shared-candidates": ({"phenotype": B2, "within": 3, "top": 2}, "id", {"OMIM:600201", "OMIM:600203"}),
     "search": ({"text": 'old101 "(~'}, "symbol", ["FAMA1"]),
+    "gwas-genes": ({"phenotype": A1}, "symbol", []),  # without Mondo's hierarchy
+    "subtypes": ({"phenotype": A1}, "id", []),
     "partners": ({"gene": "LONER"}, "symbol", []),
     "similar-diseases": ({"phenotype": "OMIM:600209", "top": 1}, "genes", [["FAMB8"]]),
     "disease-terms": ({"phenotype": B2}, "name", ["Sign B2", "Sign B3", "Sign B4"]),

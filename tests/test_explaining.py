@@ -20,7 +20,7 @@ def test_the_shares_of_a_genes_score_add_up(graph, method):
 
 
 def test_a_gene_sets_subnetwork_as_text_picture_and_cypher(graph, cli, page, tmp_path):
-    words = ("explain", "600103", "FAMA1", "FAMA2", "FAMA11")
+    words = ("explain", "600103", "FAMA1", "FAMA2", "FAMA11", "--method", "rcnet")
     assert "fold enrichment" in cli(*words, "--picture", tmp_path / "why.html").out
     page.goto((tmp_path / "why.html").as_uri())
     assert page.locator("svg .node", has_text="FAMA11").is_visible()
@@ -29,7 +29,9 @@ def test_a_gene_sets_subnetwork_as_text_picture_and_cypher(graph, cli, page, tmp
     drawn = graph.query(cli(*words, "--format", "cypher").out).attrs["graph"]
     assert len(drawn["nodes"]) == page.locator("svg .node").count()
     assert {link["_type"] for link in drawn["relationships"]} == {"INTERACTS_WITH", "ASSOCIATED_WITH", "SIMILAR_TO"}
-    right, wrong = (graph.explain(phenotype, ["FAMA1", "FAMA2"]).attrs for phenotype in ("600103", "600503"))
+    right, wrong = (
+        graph.explain(phenotype, ["FAMA1", "FAMA2"], method="rcnet").attrs for phenotype in ("600103", "600503")
+    )
     assert right["fold_enrichment"] > wrong["fold_enrichment"]
 
 
@@ -50,9 +52,7 @@ def test_each_protocol_has_a_row_per_method_and_beats_the_baseline(graph, write)
         (graph.evaluate_cases(cases), GeneRanker, 4),
     ]:
         rows = summary.set_index("method")
-        assert set(rows.index) >= {
-            name for name, method in methods_for(direction).items() if not method.uses_all_evidence
-        }
+        assert set(rows.index) >= set(methods_for(direction)) - {"learned", "enrichment", "fisher"}
         assert set(rows["cases"]) == {count}
         assert rows["roc50"].idxmin() == "degree"
 

@@ -62,7 +62,8 @@ def publishers():
             *pairs,
             *((f"NCBIGene:{n}", "", "MENDELIAN", f"OMIM:{610000 + n}") for n in (110, 210, 310)),
         ),
-        "mondo.obo": '[Term]\nid: MONDO:9000001\nxref: OMIM:600101 {source="MONDO:equivalentTo"}\n',
+        "mondo.obo": world.mondo(),
+        "gwas-catalog-associations_ontology-annotated-full.zip": world.gwas_catalog(),
         "go-basic.obo": "format-version: 1.2\n[Term]\nid: GO:9000001\nname: growth\n",
         "HUMAN-uniprot.gaf.gz": world.table(
             *(
@@ -126,12 +127,13 @@ def test_fetch_then_build(publishers, empty, tmp_path):
 
 
 def test_a_fetched_graph_has_all_evidence_and_invents_no_discoveries(publishers, empty, tmp_path, write):
-    sources = "hgnc,mondo,hpo,string,go,gencode,gtex,gnomad,mgi"
+    sources = "hgnc,mondo,hpo,string,go,gencode,gtex,gnomad,mgi,gwas"
     Command(empty.home, KG_MIRROR=publishers.url)("fetch", tmp_path, "--source", sources)
     empty.build(tmp_path / "DATASET.toml")
     ranking = empty.rank_genes("600101", region="chr1")
     assert ranking.attrs["method"] == "learned"
-    assert ranking.attrs["notes"] == ["The region is chr1."]
+    assert ranking.attrs["notes"] == ["The region is chr1, on GRCh38."]
+    assert len(empty.query("gwas-genes", phenotype="Crane disease")) == 6
     assert set(ranking["name"]) == {"FAMA1", "FAMA2"}
     older = world.table(
         ("ncbi_gene_id", "hpo_id", "disease_id"), *((n, "HP:1", p) for n, p in world.pairs(world.MIDDLE))

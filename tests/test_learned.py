@@ -39,7 +39,8 @@ def profiles(write):
 
 
 def test_it_is_the_default_where_its_weights_have_seen_nothing_later(graph):
-    assert graph.rank_genes("600201").attrs["method"] == graph.rank_phenotypes("FAMB1").attrs["method"] == "learned"
+    assert graph.rank_genes("600201").attrs["method"] == "learned"
+    assert graph.rank_phenotypes("FAMB1", hide_known=True).attrs["method"] == "learned"
     assert graph.rank_genes("600201", release=MIDDLE).attrs["method"] == "prince"
     assert graph.rank_genes("600201", alpha=0.5).attrs["method"] == "prince"
     assert "learned" not in set(graph.time_split(OLD, NEW, direction="genes")["method"])
@@ -57,7 +58,9 @@ def test_scores_are_probabilities(graph):
         "discovery",
     )
     assert set(chances(graph, terms="Sign C2", prior=0)["finding"]) == {"discovery"}
-    assert graph.rank_phenotypes("FAMB11 FAMB12", top=0)["score"].sum() == pytest.approx(1, abs=0.05)  # less the twin
+    assert graph.rank_phenotypes("FAMB11 FAMB12", method="learned", top=0)["score"].sum() == pytest.approx(
+        1, abs=0.05
+    )  # less the twin
 
 
 def test_an_excluded_term_counts_against_the_diseases_that_have_it(graph):

@@ -52,7 +52,7 @@ def test_a_load_refreshes_known_and_a_run_replaces_its_forerunner(fresh, write):
     assert (known("OMIM:600209"), known("OMIM:600201")) == (["NCBIGene:209"], [])
     assert list(fresh.runs()["stale"]) == [True, False]
     second = fresh.predict(method="prince", top=5)["run"][0]
-    assert list(fresh.query(STORED, method="prince", id="OMIM:600209")["run"]) == [second] * 5
+    assert list(fresh.query(STORED, method="prince", id="OMIM:600209")["run"]) == [second] * 6  # one is known
     assert fresh.query(STORED, method="prince", id="OMIM:600601").empty  # it has lost its evidence
     assert fresh.runs().set_index("id").loc[first, "status"] == "replaced"
     fresh.delete_run(second)

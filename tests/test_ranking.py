@@ -87,16 +87,6 @@ def test_many_sets_in_one_call_equal_single_calls(graph, write):
     assert list(together[together["set"] == "set FAMB2"]["score"]) == pytest.approx(list(single["score"]), rel=1e-4)
 
 
-def test_significance_marks_the_planted_family(graph):
-    ranking = graph.rank_phenotypes([f"FAMD{k}" for k in range(1, 9)], method="rcnet-corr", significance=True, top=0)
-    assert ranking[ranking["fdr"] < 0.05]["name"].str.startswith("Disease D").all()
-    assert (
-        len(graph.rank_phenotypes([f"FAMD{k}" for k in range(1, 9)], method="rcnet-corr", max_fdr=0.05))
-        == (ranking["fdr"] <= 0.05).sum()
-        > 0
-    )
-
-
 def test_a_ranking_as_of_a_release_knows_nothing_later(graph):
     assert graph.rank_genes("600205", release=world.MIDDLE)["known"].any()
     earlier = graph.rank_genes("600205", release=world.OLD)
@@ -134,7 +124,7 @@ def test_functions_are_ranked_by_the_same_methods(graph):
         (["rank", "phenotypes", "LONER", "--method", "rcnet"], "no evidence"),
         (["rank", "phenotypes", "LONER"], "no evidence"),
         (["rank", "genes", world.WITHOUT_EVIDENCE], "no evidence"),
-        (["rank", "genes", "disease"], "Several phenotypes match"),
+        (["rank", "genes", "disease"], "No one disease is named"),
         (["rank", "genes", "600101", "--method", "rcnet"], "choose from"),
         (["rank", "genes", "600101", "--alpha", "1.5"], "must lie between"),
         (["rank", "genes", "600101", "--release", "1999"], world.NEW),

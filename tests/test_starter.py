@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from kg.cypher.library import library
-from tests.conftest import ROOT, Command, serving
+from tests.conftest import ROOT, SHARED, Command, needs_shared, serving
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 EXAMPLES = [
@@ -38,6 +38,41 @@ def test_quickstart_answers_both_ways_and_does_nothing_twice(starter):
 def test_aortic_genes_point_to_aortic_diseases(starter, method):
     names = starter.rank_phenotypes("FBN1 TGFBR1 TGFBR2 SMAD3", method=method, top=4)["name"]
     assert names.str.contains("Loeys-Dietz|aortic|Marfan").all()
+
+
+def test_leukaemia_genes_point_to_leukaemia_before_ollier_disease(starter):
+    names = list(starter.rank_phenotypes("FLT3 NPM1 DNMT3A IDH1 IDH2 RUNX1 CEBPA TET2")["name"])
+    assert names.index("acute myeloid leukemia") < min(3, names.index("Ollier disease"))
+
+
+def test_diseases_are_found_as_people_name_them(starter):
+    meant = {
+        "ALS": "MONDO:0004976",
+        "Huntington's disease": "OMIM:143100",
+        "PKU": "OMIM:261600",
+        "Pompe": "OMIM:232300",
+    }
+    meant |= {"marfan": "OMIM:154700", "joubert syndrome": "MONDO:0018772"}
+    assert {text: starter.rank_genes(text, top=1).attrs["query"] for text in meant} == meant
+    assert starter.search("Crohn's disease")["id"][0] == "MONDO:0005011"
+    assert [starter.search(text, kind="term")["name"][0] for text in ("epilepsy", "small head")] == [
+        "Seizure",
+        "Microcephaly",
+    ]
+
+
+def test_a_subtypes_gene_is_no_discovery(starter):
+    brittle = starter.rank_genes("osteogenesis imperfecta", top=60).set_index("name")
+    assert brittle.loc["COL1A1", "finding"] == "diagnosis"
+    assert not {"CEP290", "AHI1", "TMEM67"} & set(starter.rank_genes("joubert syndrome", new=True)["name"])
+
+
+@needs_shared
+def test_real_studies_find_their_disease_or_nothing(starter):
+    catalog = SHARED / "genesets/gwas_catalog_associations_v1.0.2_2018-09.tsv.gz"
+    assert starter.rank_phenotypes(file=catalog, trait="Crohn's disease")["name"][0] == "Crohn disease"
+    nulls = starter.evaluate_null(SHARED / "genesets/deseq2_GSE64810_huntington.csv.gz", sets=15)
+    assert len(nulls) == 5 and nulls["with_a_hit"].sum() <= 3
 
 
 def test_marfans_gene_is_known_under_both_its_ids(starter):

@@ -117,3 +117,59 @@ def write(folder):
     for name, text in files.items():
         (folder / name).write_text(text)
     return folder / "DATASET.toml"
+
+
+GROUP, COMMON = "MONDO:9000100", "MONDO:9000200"  # of family B's diseases; and one that has only leads from GWAS
+LEADS = ("FAMC10", "FAMD10", "FAME10", "FAMF10", "FAMB1")
+
+
+def mondo():
+    """Disease A1 has no subtypes. The common disease has one, which has no data."""
+    terms = [
+        ("MONDO:9000000", "disease", None, ()),
+        ("MONDO:0005583", "non-human animal disease", "MONDO:9000000", ()),
+        ("MONDO:9000002", "Bjørn-Müller syndrome, dog", "MONDO:0005583", ()),
+        (
+            "MONDO:9000001",
+            "Alder disease",
+            None,
+            ('synonym: "ADX" EXACT ABBREVIATION []', 'synonym: "alder pox" RELATED []'),
+        ),
+        (GROUP, "Bjørn-Müller syndrome", None, ('synonym: "hemolytic tumor" EXACT []', 'synonym: "BMS" EXACT []')),
+        (COMMON, "Crane disease", "MONDO:9000000", ('synonym: "BMS" EXACT []',)),
+        ("MONDO:9000201", "ileal Crane disease", COMMON, ()),
+        ("MONDO:9000300", "obsolete Crane's", None, ("is_obsolete: true", f"replaced_by: {COMMON}")),
+    ]
+    for k in range(1, 9):
+        same = f'xref: OMIM:{600200 + k} {{source="MONDO:equivalentTo"}}'
+        terms.append((f"MONDO:900010{k}", f"Bjørn-Müller syndrome {k}", GROUP, (same,)))
+    stanzas = (
+        "\n".join(["[Term]", f"id: {id_}", f"name: {name}", *([f"is_a: {parent}"] if parent else []), *more])
+        for id_, name, parent, more in terms
+    )
+    return "format-version: 1.2\ndata-version: releases/2024-02-01\n\n" + "\n\n".join(stanzas) + "\n"
+
+
+def gwas_catalog():
+    """Two studies of the common disease, and rows that must not count."""
+    header = (
+        "PUBMEDID",
+        "DATE",
+        "DISEASE/TRAIT",
+        "REGION",
+        "REPORTED GENE(S)",
+        "MAPPED_GENE",
+        "P-VALUE",
+        "MAPPED_TRAIT",
+    )
+    uri = "http://purl.obolibrary.org/obo/MONDO_9000200"
+    rows = [(1, "2015-05-05", "Crane's disease", "1p1", "FAMA1", gene, "1E-9", "gut disease", uri) for gene in LEADS]
+    rows += [
+        (2, "2023-03-03", "Crane's disease", "1p2", "NR", gene, "2E-12", "", "") for gene in (*LEADS[:4], "FAMA12")
+    ]
+    rows += [
+        (3, "2015-01-01", "Crane's disease", "2p1", "NR", "FAMA2", "1E-6", "Crane disease", uri),
+        (4, "2015-01-01", "Height", "2p1", "NR", "FAMA3", "1E-30", "body height", "EFO_1"),
+        (5, "2015-01-01", "Drug response", "2p1", "NR", "FAMA4", "1E-30", "response, Crane disease", f"GO_1, {uri}"),
+    ]
+    return table((*header, "MAPPED_TRAIT_URI"), *rows)

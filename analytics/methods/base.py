@@ -96,6 +96,8 @@ class PhenotypeRanker(Method):
     a query must not see.
     """
 
+    can_hide: ClassVar[bool] = True
+
     @abstractmethod
     def score_phenotypes(self, genes: Array, hidden: Array | None = None) -> Array:
         """m × q. The column of a query without evidence is NaN."""
@@ -119,6 +121,8 @@ class CoherentRanker(PhenotypeRanker):
 
 class GeneRanker(Method):
     """Phenotypes → genes."""
+
+    ranks_whole_diseases: ClassVar[bool] = False  # a phenotype's id then stands for its twins and subtypes too
 
     @abstractmethod
     def score_genes(self, queries: GeneQuery) -> Array:

@@ -6,7 +6,18 @@ import numpy as np
 import scipy.sparse as sp
 from numpy.polynomial.chebyshev import chebpts1, chebvander
 
-from kg.analytics.arrays import Array, Sparse, column_dots, indicator, max_product, once, padded, scaled, with_values
+from kg.analytics.arrays import (
+    Array,
+    Sparse,
+    column_dots,
+    indicator,
+    max_product,
+    once,
+    padded,
+    pruned,
+    scaled,
+    with_values,
+)
 from kg.analytics.memo import Arrays
 from kg.analytics.methods.base import Carriers, GeneRanker, Parameter, unless_empty
 from kg.analytics.methods.prince import on_best_association
@@ -100,10 +111,7 @@ class Guo(GeneRanker):
         return np.asarray(current)
 
     def _without_noise(self, similarity: Sparse) -> Sparse:
-        cut = self.settings.get("cut", self.knowledge.similarity_cut)
-        kept = with_values(similarity, similarity.data * (similarity.data >= cut)).copy()
-        kept.eliminate_zeros()
-        return kept
+        return pruned(similarity, self.settings.get("cut", self.knowledge.similarity_cut))
 
     @once
     def _similar(self) -> Network:

@@ -40,6 +40,7 @@ class Learned(PhenotypeRanker, GeneRanker):
     name = "learned"
     knowledge_type = FullKnowledge
     knowledge: FullKnowledge
+    ranks_whole_diseases = True
     parameters = {  # noqa: RUF012
         "prior": Parameter(
             0.8, "the chance beforehand that a patient has a known disease of a known gene", highest=1, of_patients=True
@@ -52,7 +53,7 @@ class Learned(PhenotypeRanker, GeneRanker):
 
     @property
     def missing_evidence(self) -> list[str]:
-        return [kind for kind in self.knowledge.discovery_weights.kinds if kind not in self.knowledge.evidence]
+        return self.knowledge.missing_evidence
 
     @property
     def counts_absent_terms(self) -> bool:

@@ -49,6 +49,18 @@ class Discovery:
             logits += self._weights.gene_sets[feature] * means
         return logits
 
+    def single_gene_logits(self, phenotypes: GeneQuery) -> Array:
+        """n × q: the same for the sets of one gene each, which is faster when all genes are wanted."""
+        weights, logits = self._weights.gene_sets, np.zeros((len(self._knowledge.genes), len(phenotypes)), np.float32)
+        factors = {trait: one for trait, one in self.values.trait_factors(phenotypes).items() if trait in weights}
+        if factors:
+            traits = np.column_stack([weights[trait] * self.values.traits[trait] for trait in factors])
+            logits += traits @ np.array(list(factors.values()))
+        for lift, values in self.values.log_lifts(self.values.seeds(phenotypes)):
+            values *= weights[lift]
+            logits += values
+        return logits
+
     def response(self, genes: Array, hidden: Array | None) -> Array:
         """The same with sums in place of the logarithms of means, which is linear in the weights."""
         response = np.zeros((len(self._knowledge.phenotypes), genes.shape[1]))

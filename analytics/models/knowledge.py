@@ -2,13 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Self
 
 import numpy as np
 import scipy.sparse as sp
 
-from kg.analytics.arrays import Array, Sparse, digest
+from kg.analytics.arrays import Array, Sparse
 from kg.analytics.knowledge import Knowledge
 from kg.analytics.memo import Arrays
 from kg.analytics.models.weights import DiagnosisWeights, DiscoveryWeights
@@ -36,19 +35,18 @@ class FullKnowledge(Knowledge):
     terms: PhenotypeTerms | None = None
     later: GeneQuery | None = None  # the last phenotypes, if they come from a later release
 
-    @cached_property
-    def digest(self) -> str:
-        parts: list[object] = [
-            super().digest,
-            self.disease,
-            self.discovery_weights.checksum,
-            self.diagnosis_weights.checksum,
-        ]
+    @property
+    def missing_evidence(self) -> list[str]:
+        """The kinds of evidence that the weights expect, and the graph lacks."""
+        return [kind for kind in self.discovery_weights.kinds if kind not in self.evidence]
+
+    def contents(self) -> list[object]:
+        parts = [*super().contents(), self.disease, self.discovery_weights.checksum, self.diagnosis_weights.checksum]
         for _, data in sorted(self.evidence.items()):
             parts += [values for _, values in sorted(data.items()) if isinstance(values, np.ndarray | sp.csr_array)]
         if self.terms:
             parts += [self.terms.annotations.digest, self.terms.modes, self.terms.decide_similarity]
-        return digest(*parts)
+        return parts
 
     def with_phenotypes(self, ids: list[str], queries: GeneQuery, disease: Array) -> Self:
         return replace(super().with_phenotypes(ids, queries, disease), later=queries)

@@ -6,11 +6,15 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks import graphs
-from benchmarks.accuracy import learned, papers
+from benchmarks.accuracy import gene_sets, learned, papers
 from kg.home import downloads_folder
 
 parser = argparse.ArgumentParser("python -m benchmarks.accuracy", description=__doc__)
-parser.add_argument("parts", nargs="+", help="time-split, ablation, calibration, patients; protocols, studies, modules")
+parser.add_argument(
+    "parts",
+    nargs="+",
+    help="time-split, ablation, calibration, gene-sets, nulls, groups, patients; protocols, studies, modules",
+)
 parser.add_argument("--papers", type=Path, help="a folder with the papers' tables, for the last three parts")
 parser.add_argument("--studies", type=Path, help="a folder with the studies' files")
 parser.add_argument("--cases", type=Path, help="a file of patients")
@@ -21,6 +25,9 @@ ON_HISTORY = {
     "time-split": learned.time_split,
     "ablation": learned.ablation,
     "calibration": learned.calibration,
+    "gene-sets": partial(gene_sets.named_sets, folder=options.studies),
+    "nulls": partial(gene_sets.nulls, folder=options.studies),
+    "groups": gene_sets.new_genes_of_groups,
     "patients": partial(learned.patients, file=options.cases),
 }
 ON_PAPERS = {

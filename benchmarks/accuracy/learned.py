@@ -38,7 +38,7 @@ def time_split(graph):
     snapshot, rows = graph.store.snapshot(), []
     selection = snapshot.catalog.select(release=OLD)
     split = Split(snapshot, selection, NEW)
-    for name in ("learned", "rcnet-corr", "rcnet-lap"):
+    for name in ("enrichment", "learned", "rcnet-corr", "rcnet-lap"):
         knowledge = assembled(snapshot, selection, METHODS[name].knowledge_type)
         method = METHODS[name](split.with_new_phenotypes(knowledge), BULK)
         ranks = rank_targets(WithoutGenes(method), split.first_genes, hide_own=False)["rank"]

@@ -1,7 +1,7 @@
 // New candidates for a disease on which several methods agree
 // $phenotype: "OMIM:154700"
 // $within = 50
-MATCH (:Phenotype {id: $phenotype})<-[p:PREDICTED_FOR]-(g:Gene) WHERE NOT p.known AND p.rank <= $within
+MATCH (:Phenotype|Disease {id: $phenotype})<-[p:PREDICTED_FOR]-(g:Gene) WHERE NOT p.known AND p.sibling IS NULL AND p.rank <= $within
 WITH g, p ORDER BY p.method
 WITH g, collect(p.method) AS methods, collect(p.rank) AS ranks, max(p.rank) AS worst WHERE size(methods) > 1
 RETURN g.symbol AS symbol, g.id AS id, methods, ranks

@@ -3,7 +3,7 @@
 // $method = null
 // $top = 10
 MATCH (graph:Genekg {name: 'graph'})
-MATCH (:Phenotype {id: $phenotype})<-[p:PREDICTED_FOR]-(g:Gene)
-WHERE p.method = coalesce($method, graph.method) AND NOT p.known
+MATCH (:Phenotype|Disease {id: $phenotype})<-[p:PREDICTED_FOR]-(g:Gene)
+WHERE p.method = coalesce($method, graph.method) AND NOT p.known AND p.sibling IS NULL
 RETURN p.rank AS rank, g.symbol AS symbol, g.id AS id, g.name AS name, p.score AS score, p.method AS method
 ORDER BY rank LIMIT $top

@@ -3,7 +3,7 @@
 // $method = null
 // $top = 10
 MATCH (graph:Genekg {name: 'graph'})
-MATCH (:Gene {symbol: $gene})-[p:PREDICTED_FOR]->(d:Phenotype)
-WHERE p.method = coalesce($method, graph.method) AND NOT p.known
+MATCH (:Gene {symbol: $gene})-[p:PREDICTED_FOR]->(d:Phenotype|Disease)
+WHERE p.method = coalesce($method, graph.method) AND NOT p.known AND p.sibling IS NULL
 RETURN d.id AS id, d.name AS name, p.rank AS rank, p.score AS score, p.method AS method
 ORDER BY rank, score DESC LIMIT $top

@@ -1,7 +1,13 @@
-// The genes known for a disease, also under its twin's id
+// The genes known for a disease, also under its twin's id or a subtype's
 // $phenotype: "OMIM:154700"
-MATCH (disease:Phenotype {id: $phenotype})
-UNWIND [disease] + COLLECT { MATCH (twin:Phenotype {mondo: disease.mondo}) WHERE twin <> disease RETURN twin } AS p
+MATCH (disease:Phenotype|Disease {id: $phenotype})
+WITH disease, coalesce(disease.mondo, disease.id) AS mondo
+WITH disease, COLLECT {
+  MATCH (member:Phenotype {id: $phenotype}) RETURN member
+  UNION MATCH (member:Phenotype {mondo: mondo}) RETURN member
+  UNION MATCH (:Disease {id: mondo})<-[:IS_A*]-(subtype) WITH DISTINCT subtype MATCH (subtype)<-[:SAME_AS]-(member) RETURN member
+} AS members
+UNWIND members AS p
 MATCH (p)<-[a:ASSOCIATED_WITH]-(g:Gene) WHERE coalesce(a.current, true)
-RETURN g.symbol AS symbol, g.id AS id, p.id AS phenotype, a.kind AS kind, a.since AS since
+RETURN g.symbol AS symbol, g.id AS id, p.id AS phenotype, a.kind AS kind, a.since AS since, p.name AS name
 ORDER BY symbol, phenotype

@@ -2,7 +2,12 @@
 // $gene: "TGFBR1"
 // $phenotype: "OMIM:154700"
 // $top = 8
-MATCH (g:Gene {symbol: $gene}), (disease:Phenotype {id: $phenotype})
+MATCH (disease:Phenotype|Disease {id: $phenotype})
+WITH *, CASE WHEN disease:Phenotype THEN [disease]
+  ELSE COLLECT { MATCH (disease)<-[:IS_A*0..]-(:Disease)<-[:SAME_AS]-(member) RETURN DISTINCT member } END AS members
+UNWIND members AS member
+WITH member AS disease
+MATCH (g:Gene {symbol: $gene})
 CALL (disease) {
   RETURN disease AS similar, null AS s
   UNION ALL

@@ -1,9 +1,10 @@
-// A disease's stored candidates in a region (needs `kg load positions`)
+// A disease's stored candidates in a region, on the graph's default assembly
 // $phenotype: "OMIM:154700"
 // $chromosome: "15"
 // $start = 0
 // $end = 250000000
-MATCH (:Phenotype {id: $phenotype})<-[p:PREDICTED_FOR]-(g:Gene)
+MATCH (:Phenotype|Disease {id: $phenotype})<-[p:PREDICTED_FOR]-(g:Gene)
 WHERE g.chromosome = replace(toUpper($chromosome), 'CHR', '') AND g.start <= $end AND g.end >= $start
-RETURN p.method AS method, p.rank AS rank, g.symbol AS symbol, g.start AS start, g.end AS end, p.known AS known
+RETURN p.method AS method, p.rank AS rank, g.symbol AS symbol, g.start AS start, g.end AS end, p.known AS known,
+  head(COLLECT { MATCH (graph:Genekg {name: 'graph'}) RETURN graph.assembly }) AS assembly
 ORDER BY method, rank

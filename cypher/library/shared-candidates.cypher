@@ -4,7 +4,7 @@
 // $within = 10
 // $top = 10
 MATCH (graph:Genekg {name: 'graph'})
-MATCH (disease:Phenotype {id: $phenotype})<-[p:PREDICTED_FOR]-(g:Gene)
+MATCH (disease:Phenotype|Disease {id: $phenotype})<-[p:PREDICTED_FOR]-(g:Gene)
 WHERE p.method = coalesce($method, graph.method) AND p.rank <= $within
 WITH disease, g, p.method AS method ORDER BY g.symbol
 MATCH (g)-[q:PREDICTED_FOR]->(other) WHERE q.rank <= $within AND q.method = method

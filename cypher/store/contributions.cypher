@@ -15,10 +15,14 @@ MATCH (n:GenekgContribution {label: $label})
 RETURN n.key AS key, n.kind AS kind, n.of AS of, n.dated AS dated, n.packed AS packed ORDER BY n.position
 
 //: remove_orphans
-// A node stays if anything but a live prediction leads to it, or if it has a label or a property from elsewhere.
+// A node stays if anything but a live prediction or Mondo's mapping leads to it, or if it has a label or a property from elsewhere.
 UNWIND $ids AS id MATCH (n:«label» {id: id})
 WHERE size(labels(n)) = 1 AND all(key IN keys(n) WHERE key IN $properties)
-  AND NOT EXISTS { (n)-[r]-(other) WHERE type(r) <> 'PREDICTED_FOR' OR r.run IS NULL OR other:GeneSet }
+  AND NOT EXISTS {
+    (n)-[r]-(other)
+    WHERE (type(r) <> 'PREDICTED_FOR' OR r.run IS NULL OR other:GeneSet)
+      AND NOT (type(r) = 'SAME_AS' AND coalesce(r.source = 'Mondo', false))
+  }
 DETACH DELETE n
 
 //: users_links_to_record

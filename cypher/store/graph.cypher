@@ -35,6 +35,7 @@ RETURN head(COLLECT { MATCH (n:Genekg {name: 'graph'}) RETURN properties(n) }) A
   COLLECT { MATCH (n:GenekgOntology) RETURN properties(n) } AS ontologies,
   COLLECT { MATCH (n:GenekgCollection) RETURN properties(n) } AS collections,
   COLLECT { MATCH (n:GenekgProfile) RETURN properties(n) } AS profiles,
+  COLLECT { MATCH (n:GenekgLoci) RETURN properties(n) } AS loci,
   COLLECT { MATCH (n:GenekgModel) RETURN properties(n) } AS models,
   COLLECT { MATCH (n:GenekgSource) RETURN properties(n) } AS sources
 
@@ -75,9 +76,11 @@ MATCH (n:GenekgPending) RETURN properties(n) AS pending ORDER BY n.action = 'rem
 //: counts
 RETURN COUNT { (n:Gene WHERE n.id IS NOT NULL) } AS genes,
   COUNT { (n:Phenotype WHERE n.id IS NOT NULL) } AS phenotypes,
+  COUNT { (n:Disease WHERE n.id STARTS WITH 'MONDO:') } AS diseases,
   COUNT { (n:Term WHERE n.id IS NOT NULL) } AS terms,
   COUNT { (n:Function WHERE n.id IS NOT NULL) } AS functions,
   COUNT { (:Gene)-[r:ASSOCIATED_WITH WHERE coalesce(r.current, true)]->(:Phenotype) } AS associations,
+  COUNT { ()-[:IMPLICATED_IN]->() } AS gwas_links,
   COUNT { ()-[:PREDICTED_FOR]->() } AS predictions
 
 //: mark_built

@@ -45,3 +45,9 @@ WHERE since IS NOT NULL
 UNWIND versions AS r
 SET r.releases = [name IN $order WHERE name IN r.releases] + [name IN r.releases WHERE NOT name IN $order],
   r.since = since, r.current = any(name IN $current WHERE name IN r.releases) AND coalesce(r.kind <> 'unsupported', true)
+
+//: export_loci
+// A link that a user made has no dates, and always counts.
+MATCH (a:Gene)-[r:IMPLICATED_IN]->(b:Disease)
+UNWIND [] + coalesce(r.dates, r.since, '') AS date
+RETURN collect(id(a)) AS a, collect(id(b)) AS b, collect(coalesce(toStringOrNull(date), '')) AS dates

@@ -1,6 +1,7 @@
 //: export
 // id() is deprecated, but makes an export twice as fast. Its numbers are kept only until the next write.
-MATCH (n:«label») WHERE n.id IS :: STRING NOT NULL
+// Other people's graphs often have Disease nodes, and only those with Mondo's ids are ours.
+MATCH (n:«label») WHERE n.id IS :: STRING NOT NULL AND ('«label»' <> 'Disease' OR n.id STARTS WITH 'MONDO:')
 RETURN collect([id(n)] + [key IN $properties | n[key]]) AS rows
 
 //: create
@@ -23,3 +24,11 @@ MATCH (n:Gene) WHERE n.id IS NOT NULL AND n.«kind» IS :: LIST<FLOAT NOT NULL> 
 
 //: set_profiles
 UNWIND range(0, size($ids) - 1) AS k MATCH (n:Gene {id: $ids[k]}) SET n.«kind» = $rows[k]
+
+//: unlink_diseases
+MATCH (p:Phenotype)-[same:SAME_AS {source: 'Mondo'}]->(d:Disease) WHERE p.mondo IS NULL OR p.mondo <> d.id DELETE same
+
+//: link_diseases
+// SAME_AS mirrors each phenotype's `mondo`.
+MATCH (p:Phenotype) WHERE p.mondo IS NOT NULL AND NOT EXISTS { (p)-[:SAME_AS {source: 'Mondo'}]->() }
+MATCH (d:Disease {id: p.mondo}) CREATE (p)-[:SAME_AS {source: 'Mondo'}]->(d)

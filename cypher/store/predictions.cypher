@@ -13,7 +13,7 @@ MATCH (run:Run) WHERE run.selection IS NOT NULL AND run.inputs IS NOT NULL
 RETURN run {.*, created: toString(datetime.truncate('second', run.created))} AS run ORDER BY run.created
 
 //: delete_live
-UNWIND $phenotypes AS id MATCH (:Gene)-[p:PREDICTED_FOR {method: $method}]->(:Phenotype {id: id})
+UNWIND $phenotypes AS id MATCH (t:Phenotype|Disease {id: id}) MATCH (:Gene)-[p:PREDICTED_FOR {method: $method}]->(t)
 WHERE p.run IS NOT NULL DELETE p
 
 //: create
@@ -21,14 +21,23 @@ WHERE p.run IS NOT NULL DELETE p
 WITH COLLECT { UNWIND range(0, size($ids) - 1) AS at MATCH (n:Gene {id: $ids[at]}) RETURN n ORDER BY at } AS nodes
 WHERE size(nodes) = size($ids)
 UNWIND range(0, size($phenotypes) - 1) AS k
-MATCH (t:Phenotype {id: $phenotypes[k]})
-WITH nodes, t, $genes[k] AS genes, $scores[k] AS scores, $known[k] AS known
+MATCH (t:Phenotype|Disease {id: $phenotypes[k]})
+WITH nodes, t, $genes[k] AS genes, $scores[k] AS scores, $known[k] AS known, $siblings[k] AS siblings
 UNWIND range(0, size(genes) - 1) AS place
-WITH t, nodes[genes[place]] AS g, scores[place] AS score, known[place] AS known, place + 1 AS rank
-CREATE (g)-[:«type» {score: score, rank: rank, known: known, method: $method, run: $run}]->(t)
+WITH t, nodes[genes[place]] AS g, scores[place] AS score, known[place] AS known, place + 1 AS rank,
+  CASE WHEN siblings[place] THEN true END AS sibling
+CREATE (g)-[:«type» {score: score, rank: rank, known: known, sibling: sibling, method: $method, run: $run}]->(t)
 
 //: delete_rows
-UNWIND $phenotypes AS id MATCH ()-[p:PREDICTED_FOR|WAS_PREDICTED_FOR {run: $run}]->(:Phenotype {id: id}) DELETE p
+UNWIND $phenotypes AS id MATCH (t:Phenotype|Disease {id: id})
+MATCH ()-[p:PREDICTED_FOR|WAS_PREDICTED_FOR {run: $run}]->(t) DELETE p
+
+//: groups
+MATCH (d:Disease) WHERE EXISTS { (d)<-[:PREDICTED_FOR {method: $method}]-(:Gene) } RETURN collect(d.id) AS ids
+
+//: targets
+MATCH (t:Phenotype|Disease) WHERE t.id IS NOT NULL AND (t:Phenotype OR EXISTS { (t)<-[:PREDICTED_FOR|WAS_PREDICTED_FOR]-() })
+RETURN collect(t.id) AS ids
 
 //: delete_run
 MATCH (run:Run {id: $id}) DETACH DELETE run
@@ -54,22 +63,18 @@ CREATE (s)-[:CONTAINS {weight: $weights[k]}]->(g)
 
 //: create_for_gene_set
 MATCH (s:GeneSet {name: $name})
-UNWIND $rows AS row MATCH (t:Phenotype {id: row.id})
+UNWIND $rows AS row MATCH (t:Phenotype|Disease {id: row.id})
 CREATE (s)-[p:«type»]->(t) SET p = row.properties, p.method = $method, p.run = $run
 
-//: forget_known
-MATCH (g:Gene)-[p:PREDICTED_FOR {known: true}]->(t:Phenotype)
-WHERE p.run IS NOT NULL AND NOT EXISTS {
-  (g)-[a:ASSOCIATED_WITH]->(d:Phenotype) WHERE coalesce(a.current, true) AND (d = t OR d.mondo = t.mondo)
-}
-SET p.known = false
-
-//: mark_known
-MATCH (g:Gene)-[a:ASSOCIATED_WITH]->(d:Phenotype) WHERE coalesce(a.current, true)
-UNWIND [d] + COLLECT { MATCH (twin:Phenotype {mondo: d.mondo}) RETURN twin } AS t
-WITH DISTINCT g, t
-MATCH (g)-[p:PREDICTED_FOR {known: false}]->(t) WHERE p.run IS NOT NULL
-SET p.known = true
+//: refresh_known
+// A gene is known for its phenotypes, their twins, and every disease above them.
+MATCH (g:Gene) WHERE EXISTS { (g)-[:PREDICTED_FOR]->() }
+WITH g, COLLECT { MATCH (g)-[a:ASSOCIATED_WITH]->(p:Phenotype) WHERE coalesce(a.current, true) RETURN p } AS own
+WITH g, [p IN own | coalesce(p.mondo, p.id)] + COLLECT {
+  UNWIND own AS p MATCH (p)-[:SAME_AS]->(:Disease)-[:IS_A*]->(above) RETURN DISTINCT above.id
+} AS diseases
+MATCH (g)-[p:PREDICTED_FOR]->(t) WHERE p.run IS NOT NULL AND p.known <> (coalesce(t.mondo, t.id) IN diseases)
+SET p.known = NOT p.known
 
 //: of_pairs
 UNWIND $pairs AS pair
@@ -77,10 +82,10 @@ MATCH (:Gene {id: pair[0]})-[p:PREDICTED_FOR|WAS_PREDICTED_FOR]->(:Phenotype {id
 RETURN pair[0] AS gene, pair[1] AS phenotype, p.rank AS rank, p.method AS method, p.run AS run
 
 //: delete_modules
-MATCH (m:Module)-[:AROUND]->(:Phenotype {id: $phenotype}) WHERE m.conductance IS NOT NULL DETACH DELETE m
+MATCH (m:Module)-[:AROUND]->(:Phenotype|Disease {id: $phenotype}) WHERE m.conductance IS NOT NULL DETACH DELETE m
 
 //: create_modules
-MATCH (t:Phenotype {id: $phenotype})
+MATCH (t:Phenotype|Disease {id: $phenotype})
 UNWIND $modules AS module
 CREATE (m:Module)-[:AROUND]->(t) SET m = module.properties
 WITH m, module
@@ -94,7 +99,7 @@ CALL (m, module) {
 MATCH (g:Gene) WHERE g.id IN $genes
 OPTIONAL MATCH (g)-[i:INTERACTS_WITH]->(h:Gene) WHERE h.id IN $genes AND h <> g AND i.network IN $networks
 WITH collect(DISTINCT g) AS genes, collect(i) AS interactions
-MATCH (p:Phenotype) WHERE p.id IN $phenotypes
-OPTIONAL MATCH (p)-[r:ASSOCIATED_WITH|SIMILAR_TO]-(n)
-WHERE n IN genes OR (n.id IN $phenotypes AND r.network = $similarity)
+MATCH (p:Phenotype|Disease) WHERE p.id IN $phenotypes
+OPTIONAL MATCH (p)-[r:ASSOCIATED_WITH|IMPLICATED_IN|SIMILAR_TO|SAME_AS|IS_A]-(n)
+WHERE n IN genes OR (n.id IN $phenotypes AND coalesce(r.network, $similarity) = $similarity)
 RETURN genes, interactions, collect(DISTINCT p) AS phenotypes, collect(DISTINCT r) AS links

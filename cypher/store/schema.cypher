@@ -23,11 +23,15 @@ CREATE INDEX genekg_since IF NOT EXISTS FOR ()-[r:ASSOCIATED_WITH]-() ON (r.sinc
 CREATE INDEX genekg_release IF NOT EXISTS FOR (n:Release) ON (n.name)
 //: network
 CREATE INDEX genekg_network IF NOT EXISTS FOR (n:Network) ON (n.name)
+//: disease
+CREATE INDEX genekg_disease IF NOT EXISTS FOR (n:Disease) ON (n.id)
 //: run
 CREATE INDEX genekg_run IF NOT EXISTS FOR (n:Run) ON (n.id)
 //: gene_set
 CREATE INDEX genekg_gene_set IF NOT EXISTS FOR (n:GeneSet) ON (n.name)
 //: names
 CREATE FULLTEXT INDEX genekg_names IF NOT EXISTS FOR (n:Gene|Phenotype|Term) ON EACH [n.symbol, n.name, n.aliases]
+//: disease_names
+CREATE FULLTEXT INDEX genekg_diseases IF NOT EXISTS FOR (n:Disease) ON EACH [n.name, n.synonyms]
 //: await
 CALL db.awaitIndexes(600)

@@ -16,7 +16,7 @@ M = TypeVar("M", bound=Method)
 DEFAULT_TOP = 20
 # Best first: the default is the first that the graph has the data for, and that takes the parameters given.
 PREFERRED: dict[type[Method], tuple[str, ...]] = {
-    PhenotypeRanker: ("learned", "rcnet-corr"),
+    PhenotypeRanker: ("enrichment", "learned", "rcnet-corr"),
     GeneRanker: ("learned", "prince"),
 }
 
@@ -28,18 +28,31 @@ def choose_method(
     direction: type[M],
     parameters: Mapping[str, Any],
     of_patient: bool = False,
+    hides: bool = False,
 ) -> type[M]:
     """The method that was named, or else the best that applies."""
     given = {parameter for parameter, value in parameters.items() if value is not None}
     *better, fallback = [method_named(one, direction) for one in ([name] if name else PREFERRED[direction])]
     fitting = (one for one in better if applies(snapshot.catalog, selection, one) and given <= set(one.parameters))
-    chosen = next(fitting, fallback)
+    chosen = next((one for one in fitting if can_hide(one) or not hides), fallback)
+    check_hiding(chosen, hides)
     for parameter in given & set(chosen.parameters):
         if chosen.parameters[parameter].of_patients and not of_patient:
             raise KgError(f"--{parameter} bears only on a patient's symptoms: leave it out.")
     if caveat := ASSEMBLIES[chosen.knowledge_type].caveat(snapshot.catalog, selection):
         log.warning("%s", caveat)
     return chosen
+
+
+def can_hide(method: type[Method]) -> bool:
+    """Whether the method can rank as if the query genes' own associations were unknown."""
+    return not issubclass(method, PhenotypeRanker) or method.can_hide
+
+
+def check_hiding(method: type[Method], hides: bool) -> None:
+    """Refuse --hide-known where it would do nothing."""
+    if hides and not can_hide(method):
+        raise KgError(f"The method {method.name} cannot hide associations: choose another, or leave out --hide-known.")
 
 
 def chosen_ranker(

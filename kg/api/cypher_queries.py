@@ -11,7 +11,7 @@ import pandas as pd
 from neo4j.graph import Node, Path, Relationship
 
 from kg.api.operation import operation
-from kg.api.queries import find_phenotype
+from kg.api.queries import find_disease
 from kg.cypher.library import LibraryQuery, library
 from kg.errors import KgError
 from kg.feedback import Feedback
@@ -96,7 +96,7 @@ def _completed(store: Store, entry: LibraryQuery, given: dict[str, Any]) -> dict
 def _stored_form(store: Store, name: str, given: str) -> str:
     snapshot, feedback = store.snapshot(), Feedback()
     if name == "phenotype":
-        return find_phenotype(snapshot, given, feedback)
+        return find_disease(snapshot, given, feedback)
     if name not in ("gene", "term"):
         return snapshot.catalog.release(given).name
     found = (snapshot.genes if name == "gene" else snapshot.terms).resolve(given)

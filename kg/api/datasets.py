@@ -32,9 +32,10 @@ LOADS: dict[str, Callable[..., pd.DataFrame]] = {
     "positions": load_nodes.load_positions,
     "profiles": load_nodes.load_profiles,
     "functions": load_terms.load_functions,
+    "loci": load_terms.load_loci,
 }
 FILE_KEYS = ("file", "sha256", "url", "fetched")
-OPTION_TYPES: dict[str, Any] = {"min_score": int | float, "replace": bool, "channels": str | list}
+OPTION_TYPES: dict[str, Any] = {"min_score": int | float, "replace": bool, "keep_default": bool, "channels": str | list}
 
 
 @operation

@@ -16,7 +16,7 @@ from kg.store.snapshot import Snapshot
 from kg.store.store import Store
 
 NAMED_LINKS = 8
-PREDICTION_PROPERTIES = ["score", "rank", "known", "method", "run", "p_value", "fdr"]
+PREDICTION_PROPERTIES = ["score", "rank", "known", "method", "run", "p_value", "fdr", "overlap", "sibling"]
 
 
 @operation

@@ -10,6 +10,8 @@ from kg.api import (
     datasets,
     delete,
     evaluate,
+    evaluate_null,
+    evaluate_sets,
     explain,
     inventory,
     load_networks,
@@ -63,6 +65,8 @@ class Graph:
     leave_one_out = _verb(evaluate.leave_one_out)
     cross_validate = _verb(evaluate.cross_validate)
     time_split = _verb(evaluate.time_split)
+    evaluate_gene_sets = _verb(evaluate_sets.evaluate_gene_sets)
+    evaluate_null = _verb(evaluate_null.evaluate_null)
     evaluate_cases = _verb(evaluate.evaluate_cases)
 
     load_genes = _verb(load_nodes.load_genes)
@@ -71,6 +75,7 @@ class Graph:
     load_positions = _verb(load_nodes.load_positions)
     load_profiles = _verb(load_nodes.load_profiles)
     load_ontology = _verb(load_terms.load_ontology)
+    load_loci = _verb(load_terms.load_loci)
     load_functions = _verb(load_terms.load_functions)
     load_interactions = _verb(load_networks.load_interactions)
     load_similarity = _verb(load_networks.load_similarity)

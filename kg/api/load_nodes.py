@@ -7,6 +7,7 @@ import pandas as pd
 
 from kg.api.load_record import Load, checked_date, content_of
 from kg.api.operation import File, operation, source_of
+from kg.assembly.positions import chosen_assembly
 from kg.loaders.readers.genes import read_genes
 from kg.loaders.readers.mappings import read_mappings
 from kg.loaders.readers.phenotypes import read_phenotypes
@@ -17,7 +18,9 @@ from kg.store.contributions import make_permanent
 from kg.store.database import Transaction
 from kg.store.genes import gene_changes
 from kg.store.members import refresh_known
+from kg.store.mondo import MondoMapping
 from kg.store.nodes import NodeChanges
+from kg.store.schema import POSITIONS
 from kg.store.snapshot import Snapshot
 from kg.store.store import Store
 
@@ -43,14 +46,34 @@ def load_phenotypes(store: Store, /, file: File) -> pd.DataFrame:
 
 
 @operation
-def load_positions(store: Store, /, file: File) -> pd.DataFrame:
-    """Give genes their chromosome, start and end."""
+def load_positions(
+    store: Store, /, file: File, *, assembly: str | None = None, keep_default: bool = False
+) -> pd.DataFrame:
+    """Give genes their chromosome, start and end. The `assembly` is by default the one that the file names.
+
+    They become the positions that regions refer to, unless the graph has some and `keep_default` is set.
+    """
     with store.writing() as snapshot:
-        load = Load(snapshot, "positions", source_of(file))
+        load = Load(snapshot, "positions", source_of(file), options=(assembly,) if assembly else ())
         parsed, changes = read_positions(load.source, snapshot.genes), NodeChanges(snapshot, "Gene")
-        for gene, chromosome, start, end in parsed.frame.to_numpy().tolist():
-            changes.set(gene, {"chromosome": chromosome, "start": start, "end": end})
-        return _publish(load, parsed, changes)
+        assembly = chosen_assembly(snapshot, assembly) if assembly else parsed.version
+        table, default = snapshot.nodes("Gene"), snapshot.catalog.settings.get("assembly")
+        is_default = not (keep_default and any(table["start"])) or (assembly is not None and assembly == default)
+        columns = ([("start", "end")] if is_default else []) + ([POSITIONS[assembly]] if assembly else [])
+        if is_default and assembly and default not in (None, assembly):  # two assemblies must not mix
+            for gene in set(table["id"]) - set(parsed.frame["id"]):
+                changes.set(gene, {"start": None, "end": None})
+        for gene, chromosome, *ends in parsed.frame.to_numpy().tolist():
+            changes.set(gene, {"chromosome": chromosome}, overwrite=is_default)
+            for names in columns:
+                changes.set(gene, dict(zip(names, ends, strict=True)))
+        if assembly is None:
+            parsed.report.note("it names no assembly, so results cannot either: give --assembly GRCh38 or GRCh37")
+
+        def name_assembly(transaction: Transaction) -> None:
+            transaction.rows("graph.publish", settings={"assembly": assembly} if is_default else {})
+
+        return _publish(load, parsed, changes, name_assembly)
 
 
 @operation
@@ -117,19 +140,13 @@ def _with_xrefs(snapshot: Snapshot, pairs: pd.DataFrame) -> NodeChanges:
 
 
 def _mondo(load: Load, parsed: Parsed) -> pd.DataFrame:
-    """The whole mapping is kept, for the phenotypes of later loads."""
-    changes, stored = NodeChanges(load.snapshot, "Phenotype"), load.snapshot.mondo()
-    mapping = {**stored, **dict(parsed.frame.to_numpy().tolist())}
-    for phenotype, mondo in mapping.items():
-        if phenotype in changes:
-            changes.set(phenotype, {"mondo": mondo})
+    mapping = MondoMapping(load.snapshot, parsed.frame)
 
     def keep_mapping(transaction: Transaction) -> None:
-        lists = {"ids": list(mapping), "mondo": list(mapping.values())}
-        transaction.rows("graph.save", {"label": "GenekgMapping"}, name="mondo", properties=lists)
+        mapping.save(transaction)
         refresh_known(transaction)
 
-    return _publish(load, parsed, changes, keep_mapping)
+    return _publish(load, parsed, mapping.phenotypes, keep_mapping)
 
 
 def _publish(

@@ -18,15 +18,15 @@ from kg.loaders.reading.source import Source
 from kg.progress import log
 from kg.store import contributions, recovery
 from kg.store.database import Transaction
-from kg.store.members import Turnover
+from kg.store.members import Turnover, link_diseases
 from kg.store.snapshot import Snapshot
 from kg.store.store import Store
 
 T = TypeVar("T")
-KINDS_WITH_PAIRS = ("associations", "annotations", "functions", "interactions", "similarity")
+KINDS_WITH_PAIRS = ("associations", "annotations", "functions", "interactions", "similarity", "loci")
 MAX_NAME_LENGTH = 100
 # Raised when the same file comes to give other content, so that loading it again brings the graph up to date.
-READER_VERSIONS = {"annotations": 2, "profiles": 2}
+READER_VERSIONS = {"annotations": 2, "profiles": 2, "ontology": 2}
 
 
 def is_up_to_date(source: Mapping[str, Any]) -> bool:
@@ -111,6 +111,7 @@ class Load:
             "reader": READER_VERSIONS.get(self.kind, 1),
             "fingerprint": digest(self.kind, self.name, self.checksum, self.options),
         }
+        link_diseases(transaction)
         transaction.rows("graph.save_source", properties=properties)
         transaction.rows("graph.publish", settings={})
 

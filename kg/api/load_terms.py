@@ -2,33 +2,41 @@
 
 import pandas as pd
 
+from kg.analytics.arrays import sparse
+from kg.analytics.terms import ancestors
 from kg.api.load_record import Load, checked_name, content_of
 from kg.api.operation import File, operation, source_of
+from kg.assembly.diseases import diseases_of
 from kg.errors import KgError
+from kg.loaders.formats.mondo import equivalents
 from kg.loaders.readers.functions import read_functions
+from kg.loaders.readers.loci import read_loci
 from kg.loaders.readers.ontology import read_ontology
 from kg.loaders.reading.cells import by_value
+from kg.loaders.reading.report import Parsed
 from kg.store import contributions
 from kg.store.database import Transaction
-from kg.store.members import Turnover, set_members
+from kg.store.members import Turnover, refresh_known, set_members
+from kg.store.mondo import MondoMapping
 from kg.store.nodes import NodeChanges
-from kg.store.schema import FUNCTION_PARENT, GENE_FUNCTION, TERM_PARENT
+from kg.store.schema import DISEASE_PARENT, FUNCTION_PARENT, GENE_FUNCTION, LOCUS, TERM_PARENT
 from kg.store.store import Store
 
 UNDATED = "0000"  # sorts before every date
+PARENTS = {"HP": TERM_PARENT, "GO": FUNCTION_PARENT, "MONDO": DISEASE_PARENT}
 
 
 @operation
 def load_ontology(store: Store, /, file: File, *, replace: bool = False) -> pd.DataFrame:
-    """Add a version of HPO, which lives beside the others, or of GO, which takes the place of an older one."""
+    """Add a version of HPO, which lives beside the others, or of Mondo or GO, which takes an older one's place."""
     with store.writing() as snapshot:
         source = source_of(file)
         parsed = read_ontology(source)
-        if parsed.source == "MONDO":
-            raise KgError(f"{source.name} is Mondo: give it to `kg load mappings`.")
-        terms, version, is_hpo = parsed.frame.drop(columns="equivalents"), parsed.date or UNDATED, parsed.source == "HP"
-        load = Load(snapshot, "ontology", source, f"HP {version}" if is_hpo else "GO")
-        link, stored = TERM_PARENT if is_hpo else FUNCTION_PARENT, snapshot.catalog.ontologies.get(load.name)
+        terms, version, is_hpo = _stored_columns(parsed), parsed.date or UNDATED, parsed.source == "HP"
+        load = Load(snapshot, "ontology", source, f"HP {version}" if is_hpo else parsed.source)
+        link, stored = PARENTS[parsed.source], snapshot.catalog.ontologies.get(load.name)
+        pairs = equivalents(parsed.frame)
+        mapping = MondoMapping(snapshot, pairs) if len(pairs) else None
         content = content_of(terms.astype(str))
         supersedes = stored is not None and stored["version"] < version
         if load.is_repeat(stored and stored["content"], content, replace or supersedes, "ontology"):
@@ -36,7 +44,7 @@ def load_ontology(store: Store, /, file: File, *, replace: bool = False) -> pd.D
         is_newest = not is_hpo or version >= max(snapshot.catalog.hpo_versions(), default="")
         nodes = NodeChanges(snapshot, link.source)
         for term in terms.drop(columns="parents").to_dict("records"):
-            properties = {str(name): value or None for name, value in term.items()}
+            properties = {str(name): value if name == "subtypes" else value or None for name, value in term.items()}
             # A term that the newest version lacks was merged or removed.
             if is_newest or term["id"] not in nodes:
                 nodes.set(term["id"], {**properties, "obsolete": term["obsolete"] or not is_newest})
@@ -49,17 +57,55 @@ def load_ontology(store: Store, /, file: File, *, replace: bool = False) -> pd.D
             nodes.write(transaction)
             if is_hpo:
                 contributions.record(transaction, load.kind, load.name, nodes, dated=version)
-            pairs = (
+            links = (
                 (term, parent)
                 for term, parents in zip(terms["id"], terms["parents"], strict=True)
                 for parent in parents
             )
-            set_members(transaction, link, version if is_hpo else "GO", pairs)
+            set_members(transaction, link, version if is_hpo else parsed.source, links)
+            if mapping:
+                mapping.phenotypes.write(transaction)
+                mapping.save(transaction)
+            if link is DISEASE_PARENT:
+                refresh_known(transaction)
             properties = {"prefix": parsed.source, "version": version, "content": content}
             transaction.rows("graph.save", {"label": "GenekgOntology"}, name=load.name, properties=properties)
 
         load.publish(parsed, write)
         return load.report(parsed, changed=True)
+
+
+def _stored_columns(parsed: Parsed) -> pd.DataFrame:
+    """A disease also has its number of `subtypes`, by which Cypher tells a family from a whole branch."""
+    terms = parsed.frame.drop(columns="equivalents")
+    if parsed.source == "GO":  # functions are not searched by name
+        return terms.drop(columns="related_synonyms")
+    if parsed.source != "MONDO":
+        return terms
+    links, number = terms[["id", "parents"]].explode("parents").dropna(), pd.Index(terms["id"]).get_indexer
+    parents = sparse(number(pd.Index(links["id"])), number(pd.Index(links["parents"])), 1, (len(terms), len(terms)))
+    return terms.assign(subtypes=ancestors(parents).sum(axis=0).astype(int) - 1)
+
+
+@operation
+def load_loci(store: Store, /, file: File, *, source: str = "GWAS Catalog", replace: bool = False) -> pd.DataFrame:
+    """Add the genes that the GWAS Catalog maps to genome-wide significant variants, as leads for Mondo's diseases."""
+    with store.writing() as snapshot:
+        if "MONDO" not in snapshot.catalog.ontologies:
+            raise KgError("Loci belong to Mondo's diseases: run `kg load ontology mondo.obo` first.")
+        load = Load(snapshot, "loci", source_of(file), checked_name(source, "source"))
+        parsed = read_loci(load.source, snapshot.genes, diseases_of(snapshot).mondo_id)
+        rows, stored = parsed.frame.assign(source=load.name), snapshot.catalog.loci.get(load.name)
+        content = content_of(rows.astype(str))
+        if load.is_repeat(stored and stored["content"], content, replace, "source"):
+            return load.report(parsed, changed=False)
+
+        def write(transaction: Transaction) -> Turnover:
+            transaction.rows("graph.save", {"label": "GenekgLoci"}, name=load.name, properties={"content": content})
+            links = rows[["gene", "disease", *LOCUS.properties]].itertuples(index=False, name=None)
+            return set_members(transaction, LOCUS, load.name, links)
+
+        return load.report(parsed, True, load.publish(parsed, write))
 
 
 @operation

@@ -7,22 +7,19 @@ import pandas as pd
 from kg.analytics.methods import GeneRanker, PhenotypeRanker, methods_for
 from kg.api.choices import choose_method
 from kg.api.operation import operation
+from kg.assembly.diseases import diseases_of
 from kg.errors import KgError
 from kg.store.store import Store
 
 
 @operation
 def search(store: Store, /, text: str, *, kind: str = "phenotype", top: int = 10) -> pd.DataFrame:
-    """The phenotypes or HPO terms (`kind="term"`) whose names or ids have words that start with those of `text`."""
+    """The diseases or HPO terms (`kind="term"`) that a text may mean, the likeliest first."""
     if kind not in ("phenotype", "term"):
         raise KgError(f"The kind is phenotype or term, not {kind!r}.")
     snapshot = store.snapshot()
-    index, ids = (
-        (snapshot.terms, snapshot.nodes("Term")["id"])
-        if kind == "term"
-        else (snapshot.phenotypes, snapshot.nodes("Phenotype")["id"])
-    )
-    return pd.DataFrame([(ids[at], index.label(at)) for at in index.search(text)[:top]], columns=["id", "name"])
+    index = snapshot.terms if kind == "term" else diseases_of(snapshot)
+    return pd.DataFrame([(index.ids[at], index.label(at)) for at in index.search(text)[:top]], columns=["id", "name"])
 
 
 @operation

@@ -11,7 +11,7 @@ from kg.analytics.modules import enrichment, nibble
 from kg.analytics.ranks import best_first
 from kg.api.choices import chosen_ranker
 from kg.api.operation import operation
-from kg.api.queries import find_phenotype, phenotype_position
+from kg.api.queries import disease_query, find_disease
 from kg.api.rank_genes import scored
 from kg.assembly import functions
 from kg.assembly.provenance import provenance_of
@@ -57,10 +57,10 @@ def modules(
     with store.writing() if save else nullcontext(store.snapshot()) as snapshot:
         selection, feedback = snapshot.catalog.select(network, similarity, release, all_kinds), Feedback()
         ranker = chosen_ranker(snapshot, selection, method, parameters, feedback)
-        knowledge, target = ranker.knowledge, find_phenotype(snapshot, phenotype, feedback)
-        position = phenotype_position(knowledge, target)
-        ranks = np.argsort(best_first(scored(ranker, knowledge.queries(np.array([position])), target))) + 1
-        seeds = (knowledge.twins[[position]] @ knowledge.genes_of).indices
+        knowledge, target = ranker.knowledge, find_disease(snapshot, phenotype, feedback)
+        query = disease_query(snapshot, ranker, target)
+        ranks = np.argsort(best_first(scored(ranker, query, target))) + 1
+        seeds = (query.members.T.tocsr() @ knowledge.twins @ knowledge.genes_of).indices
         # Two seeds may lead to the same genes.
         found = {
             frozenset(module.genes): module

@@ -1,5 +1,6 @@
 """Turn what users give into queries, and tell them what became of each id."""
 
+import os
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -10,7 +11,11 @@ import pandas as pd
 
 from kg.analytics.arrays import Array, Sparse, sparse
 from kg.analytics.knowledge import Knowledge
+from kg.analytics.methods import GeneRanker, Method
+from kg.analytics.queries import DiseaseQuery
 from kg.api.operation import File, source_of
+from kg.assembly.diseases import diseases_of
+from kg.assembly.groups import member_shares
 from kg.errors import KgError, NoEvidenceError
 from kg.feedback import Feedback
 from kg.loaders.ids.forms import Resolution
@@ -50,7 +55,7 @@ def read_sets(snapshot: Snapshot, feedback: Feedback, genes: Genes, file: Files,
     if file is not None and (has_typed or table is not file):
         raise KgError("Give genes or a file of genes, not both.")
     if table is not None:
-        found = read_gene_sets(_as_source(table), snapshot.genes, options)
+        found = read_gene_sets(as_source(table), snapshot.genes, options)
     elif has_typed:
         found = typed_gene_sets(typed, snapshot.genes, options)
     else:
@@ -62,7 +67,13 @@ def read_sets(snapshot: Snapshot, feedback: Feedback, genes: Genes, file: Files,
     return found
 
 
-def _as_source(table: File | pd.DataFrame) -> Source:
+def as_file(given: Any) -> Files:
+    """An argument that may be a file or some genes, if it is a file."""
+    names_file = isinstance(given, str) and ("/" in given or (len(given) < 200 and Path(given).is_file()))
+    return given if names_file or isinstance(given, os.PathLike | Source | pd.DataFrame) else None
+
+
+def as_source(table: File | pd.DataFrame) -> Source:
     """A DataFrame is read as the file that it would be saved as."""
     if not isinstance(table, pd.DataFrame):
         return source_of(table)
@@ -118,24 +129,32 @@ def weight_columns(sets: list[GeneSet], knowledge: Knowledge) -> Array:
     return columns
 
 
-def find_phenotype(snapshot: Snapshot, given: str | int, feedback: Feedback) -> str:
-    """The id of the one phenotype that an id or a name stands for."""
-    found = snapshot.phenotypes.resolve(str(given))
+def find_disease(snapshot: Snapshot, given: str | int, feedback: Feedback) -> str:
+    """The id of the one phenotype or group that an id or a name stands for."""
+    found = diseases_of(snapshot).resolve(str(given))
     if found.status == "ambiguous":
-        raise KgError(f"Several phenotypes match {given!r}, so give an id: {found.note}.")
+        raise KgError(f"No one disease is named {given!r}, so give an id or a whole name: {found.note}.")
     if found.id is None:
-        raise KgError(f"The graph has no phenotype {given!r}: give an OMIM or ORPHA id, or words of its name.")
+        hint = f"did you mean {found.note}?" if found.note[:1].isupper() else "give its id, or words of its name."
+        raise KgError(f"The graph has no disease {given!r}: {hint}")
     feedback.tell([found])
     return found.id
 
 
-def phenotype_position(knowledge: Knowledge, phenotype: str) -> int:
-    """Its position among those that can be ranked for."""
-    if phenotype not in knowledge.phenotype_position:
+def disease_query(snapshot: Snapshot, method: Method, identifier: str) -> DiseaseQuery:
+    """One phenotype, or a disease with its subtypes, as far as the method's release knows it."""
+    knowledge, diseases = method.knowledge, diseases_of(snapshot)
+    is_whole = isinstance(method, GeneRanker) and method.ranks_whole_diseases
+    if identifier in knowledge.phenotype_position and not is_whole:
+        return knowledge.queries(np.array([knowledge.phenotype_position[identifier]]))
+    members = member_shares(snapshot, knowledge, np.array([diseases.number(identifier)]))
+    if not members.nnz or not (is_whole or identifier.startswith("MONDO:")):
+        has_leads = diseases.number(identifier) in snapshot.loci()["disease"]
+        leads = f"; `kg query gwas-genes -p phenotype={identifier}` lists its leads from GWAS" if has_leads else ""
         raise NoEvidenceError(
-            f"There is no evidence for {phenotype}: this release gives it no genes and no similar phenotypes."
+            f"There is no evidence for {identifier}: this release gives it no genes and no similar phenotypes{leads}."
         )
-    return knowledge.phenotype_position[phenotype]
+    return knowledge.group_queries(members)
 
 
 def read_symptoms(snapshot: Snapshot, terms: Terms, excluded: Terms, phenopacket: File | None) -> Symptoms:

@@ -2,7 +2,6 @@
 
 import os
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -20,17 +19,19 @@ from kg.api.operation import File, operation
 from kg.api.queries import (
     Genes,
     Terms,
-    find_phenotype,
+    as_file,
+    disease_query,
+    find_disease,
     in_network,
-    phenotype_position,
     read_sets,
     read_symptoms,
     reading_options,
     term_rows,
     without_contradictions,
 )
-from kg.assembly.associations import known_pairs
-from kg.assembly.positions import gene_places
+from kg.assembly.diseases import diseases_of
+from kg.assembly.groups import KnownGenes
+from kg.assembly.positions import chosen_assembly, gene_places
 from kg.assembly.provenance import provenance_of
 from kg.assembly.terms import annotations_of
 from kg.errors import KgError, NoEvidenceError
@@ -38,13 +39,13 @@ from kg.feedback import Feedback
 from kg.loaders.inputs.entries import ReadingOptions
 from kg.loaders.inputs.regions import parse_region
 from kg.loaders.inputs.typed_terms import Symptoms
-from kg.loaders.reading.source import Source
 from kg.results import Result, report_file
 from kg.store.catalog import Networks, Selection
 from kg.store.snapshot import Snapshot
 from kg.store.store import Store
 
 LISTED_TERMS = 4
+LISTED_DISEASES = 2
 
 
 @operation
@@ -61,6 +62,8 @@ def rank_genes(
     gene_column: str | int | None = None,
     p_column: str | int | None = None,
     region: str | None = None,
+    assembly: str | None = None,
+    new: bool = False,
     method: str | None = None,
     network: Networks = None,
     similarity: str | None = None,
@@ -72,7 +75,8 @@ def rank_genes(
 ) -> pd.DataFrame:
     """The genes that may cause a disease, or a patient's HPO `terms`, best first.
 
-    `candidates` (a file or a list) and `region` narrow the genes ranked. For symptoms, `known` marks a gene that is
+    `candidates` (a file or a list) and `region` narrow the genes ranked, and `new` leaves out those known for the
+    disease, a subtype or a sibling. For symptoms, `known` marks a gene that is
     known for a matching disease, which `disease` names along with the `terms` that match.
     """
     page = report_file(report)
@@ -82,7 +86,14 @@ def rank_genes(
     knowledge, symptoms = ranker.knowledge, read_symptoms(snapshot, terms, excluded, phenopacket)
     query, subject = gene_query(snapshot, selection, ranker, phenotype, symptoms, feedback)
     options = replace(reading_options((), cutoff, gene_column=gene_column, p_column=p_column), uses_weights=False)
-    pool = _pool(snapshot, knowledge, candidates, options, region, feedback)
+    is_wanted = _candidates(snapshot, knowledge, candidates, options, feedback)
+    is_wanted &= _in_region(snapshot, knowledge, region, assembly, feedback)
+    if new and isinstance(query, PatientQuery):
+        raise KgError("--new bears on a disease. For a patient whose known genes are ruled out, use --prior 0.")
+    if new:
+        is_wanted &= ~_is_known(snapshot, selection, knowledge, subject)
+    if not len(pool := np.flatnonzero(is_wanted)):
+        raise KgError("No gene is left to rank: widen --candidates or --region, or leave out --new.")
     scores = scored(ranker, query, subject)
     genes = pool[best_first(scores[pool], checked_top(top))]
     positions = [snapshot.genes.position[knowledge.genes[gene]] for gene in genes]
@@ -94,12 +105,11 @@ def rank_genes(
     }
     if isinstance(query, PatientQuery):
         columns |= _matches(snapshot, annotations_of(snapshot, selection, knowledge), ranker, query, genes)
+        columns |= ranker.describe(query, genes)
         question, loads = "Which genes may cause these symptoms?", ["annotations"]
     else:
-        position = snapshot.phenotypes.position[subject]
-        columns["known"] = np.isin(positions, known_pairs(snapshot, selection)[[position]].indices)
-        question, loads = f"Which genes may cause {snapshot.phenotypes.label(position)} ({subject})?", []
-    columns |= ranker.describe(query, genes)
+        columns |= _known_for(snapshot, selection, subject, np.array(positions, int), ranker.describe(query, genes))
+        question, loads = f"Which genes may cause {diseases_of(snapshot).name_of(subject)} ({subject})?", []
     loads += ["positions"] if region else []
     result = Result(question, pd.DataFrame(columns), feedback, provenance_of(snapshot, selection, ranker, loads))
     result.write_report(page)
@@ -120,8 +130,8 @@ def gene_query(
     if (phenotype is None) == (not symptoms.present) or (phenotype is not None and symptoms.excluded):
         raise KgError("Give either a phenotype, or a patient's symptoms (--terms or --phenopacket).")
     if phenotype is not None:
-        found = find_phenotype(snapshot, phenotype, feedback)
-        return ranker.knowledge.queries(np.array([phenotype_position(ranker.knowledge, found)])), found
+        found = find_disease(snapshot, phenotype, feedback)
+        return disease_query(snapshot, ranker, found), found
     annotations = annotations_of(snapshot, selection, ranker.knowledge)
     symptoms = without_contradictions(snapshot, symptoms, annotations.closure, feedback)
     feedback.tell(symptoms.present + symptoms.excluded)
@@ -143,41 +153,69 @@ def scored(ranker: GeneRanker, query: GeneQuery, subject: str) -> Array:
     return scores
 
 
-def _pool(
-    snapshot: Snapshot,
-    knowledge: Knowledge,
-    candidates: Any,
-    options: ReadingOptions,
-    region: str | None,
-    feedback: Feedback,
+def _candidates(
+    snapshot: Snapshot, knowledge: Knowledge, candidates: Any, options: ReadingOptions, feedback: Feedback
 ) -> Array:
-    """The positions of the genes to rank."""
-    wanted = np.ones(len(knowledge.genes), bool)
+    """For each gene, whether it is among the user's."""
     if candidates is None:
         options.refuse_others("a ranking without --candidates")
-    else:
-        names_file = isinstance(candidates, str) and (
-            "/" in candidates or (len(candidates) < 200 and Path(candidates).is_file())
-        )
-        is_file = names_file or isinstance(candidates, os.PathLike | Source)
-        sets = read_sets(snapshot, feedback, None if is_file else candidates, candidates if is_file else None, options)
-        wanted[:] = False
-        wanted[
-            [knowledge.gene_position[gene] for found in in_network(sets, knowledge, feedback) for gene in found.weights]
-        ] = True
-    if region is not None:
-        chromosome, start, end = stretch = parse_region(region)
-        feedback.say_how_read(f"The region is {stretch}.")
-        places = gene_places(snapshot)
-        if not places:
-            raise KgError("A region needs the genes' positions: load them with `kg load positions`.")
-        inside = {
-            gene for gene, place in places.items() if place[0] == chromosome and place[1] <= end and place[2] >= start
-        }
-        wanted &= np.array([gene in inside for gene in knowledge.genes])
-        if not wanted.any():
-            raise KgError(f"None of the genes that can be ranked lies in {stretch}.")
-    return np.flatnonzero(wanted)
+        return np.ones(len(knowledge.genes), bool)
+    file = as_file(candidates)
+    sets = in_network(
+        read_sets(snapshot, feedback, candidates if file is None else None, file, options), knowledge, feedback
+    )
+    return np.isin(
+        np.arange(len(knowledge.genes)), [knowledge.gene_position[gene] for one in sets for gene in one.weights]
+    )
+
+
+def _in_region(
+    snapshot: Snapshot, knowledge: Knowledge, region: str | None, assembly: str | None, feedback: Feedback
+) -> Array:
+    if region is None:
+        if assembly is not None:
+            raise KgError("--assembly bears on a region: add --region.")
+        return np.ones(len(knowledge.genes), bool)
+    chromosome, start, end = stretch = parse_region(region)
+    places, named = gene_places(snapshot, assembly), chosen_assembly(snapshot, assembly)
+    if not places:
+        on_assembly = f" on {named}" if assembly else ""
+        raise KgError(f"A region needs the genes' positions{on_assembly}: load them with `kg load positions`.")
+    feedback.say_how_read(f"The region is {stretch}, on {named}.")
+    inside = {
+        gene for gene, place in places.items() if place[0] == chromosome and place[1] <= end and place[2] >= start
+    }
+    if inside.isdisjoint(knowledge.genes):
+        raise KgError(f"None of the genes that can be ranked lies in {stretch}.")
+    return np.array([gene in inside for gene in knowledge.genes])
+
+
+def _is_known(snapshot: Snapshot, selection: Selection, knowledge: Knowledge, disease: str) -> Array:
+    """For each gene, whether it is known for the disease, a subtype or a sibling."""
+    known, number = KnownGenes(snapshot, selection), np.array([diseases_of(snapshot).number(disease)])
+    positions = [snapshot.genes.position[gene] for gene in knowledge.genes]
+    return np.isin(positions, (known.of(number) + known.of_siblings(number)).indices)
+
+
+def _known_for(
+    snapshot: Snapshot, selection: Selection, disease: str, genes: Array, described: dict[str, Array]
+) -> dict[str, Any]:
+    """Whether each gene is `known`, and the subtypes or siblings that it is `known_for`."""
+    diseases, known = diseases_of(snapshot), KnownGenes(snapshot, selection)
+    number = diseases.number(disease)
+    assert number is not None
+    own, of_family = known.phenotypes(number, genes), known.phenotypes(number, genes, of_siblings=True)
+    is_known = np.array([len(phenotypes) > 0 for phenotypes in own], bool)
+    is_of_sibling = ~is_known & np.array([len(phenotypes) > 0 for phenotypes in of_family], bool)
+    names = []
+    for phenotypes, of_relatives in zip(own, of_family, strict=True):
+        others = dict.fromkeys(diseases.of_phenotype[phenotypes if len(phenotypes) else of_relatives].tolist())
+        listed = [diseases.label(other) for other in others if other != number]
+        more = [f"+{len(listed) - LISTED_DISEASES}"] if len(listed) > LISTED_DISEASES else []
+        names.append("; ".join(listed[:LISTED_DISEASES] + more))
+    if "finding" in described:
+        described = {**described, "finding": np.where(is_of_sibling, "sibling", described["finding"])}
+    return {"known": is_known, **described, "known_for": names}
 
 
 def _matches(

@@ -1,20 +1,26 @@
 """Gene sets → phenotypes, or → functions."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import nullcontext
 from functools import partial
+from typing import Any
 
 import pandas as pd
 
 from kg.analytics.methods import PhenotypeRanker, method_named
-from kg.api.choices import choose_method
+from kg.analytics.methods.enrichment import SetTest
+from kg.analytics.network import EXACT, Accuracy
+from kg.api.choices import check_hiding, choose_method
 from kg.api.load_record import checked_name
 from kg.api.operation import operation
 from kg.api.queries import Files, Genes, read_sets, reading_options
-from kg.api.set_rankings import SetRanker, SetRanking, Shown, as_table
+from kg.api.scored_sets import ScoredSets
+from kg.api.set_rankings import SetRanking, Shown, as_table, verdict
+from kg.api.tested_sets import FunctionNames, TestedSets
 from kg.assembly import functions
 from kg.assembly.associations import known_pairs
+from kg.assembly.diseases import diseases_of
 from kg.assembly.knowledge import ready
 from kg.assembly.provenance import provenance_of, record
 from kg.errors import KgError
@@ -24,6 +30,7 @@ from kg.results import Result, report_file
 from kg.store.catalog import Networks, Selection
 from kg.store.database import Transaction
 from kg.store.predictions import Run, write_gene_set
+from kg.store.snapshot import Snapshot
 from kg.store.store import Store
 
 
@@ -40,6 +47,7 @@ def rank_phenotypes(
     weight_column: str | int | None = None,
     p_column: str | int | None = None,
     set_column: str | int | None = None,
+    background: Files | Genes = None,
     method: str | None = None,
     network: Networks = None,
     similarity: str | None = None,
@@ -55,9 +63,10 @@ def rank_phenotypes(
     report: str | os.PathLike[str] | None = None,
     **parameters: float | None,
 ) -> pd.DataFrame:
-    """The diseases that a gene set points to, best first. Twins share a row.
+    """The diseases that a gene set points to, best first.
 
     `genes` is a list, a mapping of genes to weights, a mapping of names to such sets, or a DataFrame.
+    `background` has the genes that the study could have found; by default, those that its table tested.
     `threshold` keeps the scores above it; `hide_known` removes the query genes' own associations.
     """
     if keep and save is None:
@@ -67,16 +76,16 @@ def rank_phenotypes(
     with store.writing() if save is not None else nullcontext(store.snapshot()) as snapshot:
         selection = snapshot.catalog.select(network, similarity, release, all_kinds)
         sets = read_sets(snapshot, feedback, genes, file, options)
-        chosen = choose_method(snapshot, selection, method, PhenotypeRanker, parameters)
-        build = partial(ready, snapshot, selection, chosen, parameters)
-        ranker = SetRanker(snapshot, build, snapshot.phenotypes, known_pairs(snapshot, selection), shown, hide_known)
-        rankings = ranker.rank(sets, feedback)
+        ranker = disease_ranker(snapshot, selection, method, parameters, shown, hide_known)
+        rankings = ranker.rank(sets, background, feedback)
         provenance = provenance_of(snapshot, selection, ranker.method)
         runs = None
         if save is not None:
             name = checked_name(save, "gene set")
             runs = _save(store, rankings, name, provenance, selection, shown.top, keep, hide_known)
-    result = Result("Which diseases does this gene set point to?", as_table(rankings), feedback, provenance)
+    result = Result(
+        "Which diseases does this gene set point to?", as_table(rankings), feedback, provenance, verdict(rankings)
+    )
     result.write_report(page)
     return result.to_frame(run=runs)
 
@@ -94,6 +103,7 @@ def rank_functions(
     weight_column: str | int | None = None,
     p_column: str | int | None = None,
     set_column: str | int | None = None,
+    background: Files | Genes = None,
     collection: str | None = None,
     method: str | None = None,
     network: Networks = None,
@@ -113,28 +123,59 @@ def rank_functions(
     snapshot = store.snapshot()
     selection = snapshot.catalog.select(network, needs_phenotypes=False)
     sets = read_sets(snapshot, feedback, genes, file, options)
-    chosen, collections = (
-        method_named(method or "rcnet-corr", PhenotypeRanker),
-        functions.collections_named(snapshot, collection),
-    )
+    ranker = function_ranker(snapshot, selection, method, parameters, shown, hide_known, collection, min_size, max_size)
+    rankings = ranker.rank(sets, background, feedback)
+    rows = as_table(rankings).drop(columns=["twins", "gwas_genes", "merged"], errors="ignore")
+    provenance = record(snapshot.catalog, selection, ranker.method, ("genes", "functions", "positions"))
+    result = Result("Which functions does this gene set point to?", rows, feedback, provenance, verdict(rankings))
+    result.write_report(page)
+    return result.to_frame()
+
+
+def disease_ranker(
+    snapshot: Snapshot,
+    selection: Selection,
+    method: str | None,
+    parameters: Mapping[str, Any],
+    shown: Shown,
+    hide_known: bool = False,
+) -> TestedSets | ScoredSets:
+    """What makes the rows of diseases with the named method, or else with the default."""
+    chosen = choose_method(snapshot, selection, method, PhenotypeRanker, parameters, hides=hide_known)
+    if issubclass(chosen, SetTest):
+        return TestedSets(snapshot, ready(snapshot, selection, chosen, parameters), diseases_of(snapshot), shown)
+    build = partial(ready, snapshot, selection, chosen, parameters)
+    return ScoredSets(snapshot, build, snapshot.phenotypes, known_pairs(snapshot, selection), shown, hide_known)
+
+
+def function_ranker(
+    snapshot: Snapshot,
+    selection: Selection,
+    method: str | None,
+    parameters: Mapping[str, Any],
+    shown: Shown,
+    hide_known: bool = False,
+    collection: str | None = None,
+    min_size: int = functions.MIN_SIZE,
+    max_size: int = functions.MAX_SIZE,
+) -> TestedSets | ScoredSets:
+    """The same for functions."""
+    is_default = not hide_known and all(value is None for value in parameters.values())
+    chosen = method_named(method or ("enrichment" if is_default else "rcnet-corr"), PhenotypeRanker)
+    check_hiding(chosen, hide_known)
+    collections, settings = functions.collections_named(snapshot, collection), chosen.checked(parameters)
     knowledge = functions.knowledge(snapshot, selection, collections, min_size, max_size)
     if not isinstance(knowledge, chosen.knowledge_type):
         raise KgError(f"The method {chosen.name} ranks only phenotypes: choose another.")
-    settings = chosen.checked(parameters)
+
+    def build(accuracy: Accuracy = EXACT) -> PhenotypeRanker:
+        key = (chosen.name, knowledge.digest, accuracy, *sorted(settings.items()))
+        return snapshot.keep(key, lambda: chosen(knowledge, accuracy, **settings))
+
+    if isinstance(test := build(), SetTest):
+        return TestedSets(snapshot, test, FunctionNames(snapshot, knowledge.phenotypes), shown)
     members = functions.members(snapshot, collections).T.tocsr()
-    ranker = SetRanker(
-        snapshot,
-        lambda accuracy: chosen(knowledge, accuracy, **settings),
-        snapshot.functions,
-        members,
-        shown,
-        hide_known,
-    )
-    rows = as_table(ranker.rank(sets, feedback)).drop(columns="twins")
-    provenance = record(snapshot.catalog, selection, ranker.method, ("genes", "functions"), knowledge.digest)
-    result = Result("Which functions does this gene set point to?", rows, feedback, provenance)
-    result.write_report(page)
-    return result.to_frame()
+    return ScoredSets(snapshot, build, snapshot.functions, members, shown, hide_known)
 
 
 def _save(

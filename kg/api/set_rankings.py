@@ -1,31 +1,23 @@
-"""From a method's scores for gene sets to rows."""
+"""What the rankings of gene sets have in common, whichever method makes them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from kg.analytics.arrays import BLOCK, Array, Sparse, in_blocks, row_indices
-from kg.analytics.methods import PhenotypeRanker
-from kg.analytics.network import BULK, EXACT, ROUGH, Accuracy
-from kg.analytics.ranks import best_first, false_discovery_rates
-from kg.analytics.significance import Significance
-from kg.api.choices import checked_top, note_missing_evidence
-from kg.api.queries import in_network, weight_columns
+from kg.analytics.arrays import Array, in_blocks
+from kg.analytics.ranks import best_first
+from kg.api.choices import checked_top
 from kg.errors import KgError, NoEvidenceError
 from kg.feedback import Feedback
-from kg.loaders.ids.phenotype_index import PhenotypeIndex
-from kg.loaders.ids.term_index import TermIndex
-from kg.loaders.inputs.gene_sets import GeneSet, GeneSets
+from kg.loaders.inputs.gene_sets import GeneSet
 from kg.progress import track
-from kg.store.snapshot import Snapshot
 
-SETS_IN_BULK = 32
 MAX_ROWS = 20_000_000
 LISTED_GENES = 10
-COLUMNS = ("rank", "id", "name", "score", "known", "p_value", "fdr", "genes", "twins")
+SIGNIFICANT = 0.05
 
 
 @dataclass(frozen=True)
@@ -43,6 +35,11 @@ class Shown:
         is_filtered = threshold is not None or max_fdr is not None
         return cls(checked_top(top, is_filtered), threshold, max_fdr, significance or max_fdr is not None)
 
+    def check_size(self, sets: int, targets: int) -> None:
+        """Refuse a result that would not fit in memory."""
+        if sets * (self.top or targets) > MAX_ROWS:
+            raise KgError(f"That would be more than {MAX_ROWS:,} rows: lower --top, or rank fewer sets at once.")
+
     def rows(self, scores: Array, rates: Array | None) -> list[tuple[int, int]]:
         """The rank and the position of each row that is shown. A filter leaves the ranks as they are."""
         is_filtered = self.threshold is not None or self.max_fdr is not None
@@ -58,20 +55,21 @@ class Shown:
 
 @dataclass(frozen=True)
 class SetRanking:
-    """One set's rows, each of which also has the `twin_scores` of its disease's other ids."""
+    """One set's rows. Beside its `columns`, each has the `scores` of all the nodes that stand for its disease."""
 
     gene_set: GeneSet
-    columns: list[str]
+    columns: Sequence[str]
     rows: list[dict[str, Any]]
     has_evidence: bool = True
+    significant: int | None = None  # how many targets are, if they were tested
 
     def stored(self) -> list[dict[str, Any]]:
         """The relationships that store it. A twin gets its disease's rank and its own score."""
-        shared = [name for name in ("rank", "p_value", "fdr") if name in self.columns]
+        shared = [name for name in ("rank", "p_value", "fdr", "overlap") if name in self.columns]
         return [
             {"id": target, "properties": {"score": score, **{name: row[name] for name in shared}}}
             for row in self.rows
-            for target, score in {row["id"]: row["score"], **row["twin_scores"]}.items()
+            for target, score in row["scores"].items()
         ]
 
 
@@ -84,84 +82,32 @@ def as_table(rankings: list[SetRanking]) -> pd.DataFrame:
     return pd.DataFrame(columns)
 
 
-def some_symbols(symbols: list[str]) -> str:
+def abridged(names: list[str]) -> str:
     """As many as fit in a cell, and the number of the rest."""
-    more = [f"+{len(symbols) - LISTED_GENES}"] if len(symbols) > LISTED_GENES else []
-    return ",".join(symbols[:LISTED_GENES] + more)
+    more = [f"+{len(names) - LISTED_GENES}"] if len(names) > LISTED_GENES else []
+    return ",".join(names[:LISTED_GENES] + more)
 
 
-@dataclass
-class SetRanker:
-    """Ranks the phenotypes or the functions of a graph."""
+def rank_in_blocks(
+    sets: list[GeneSet], rank: Callable[[list[GeneSet]], list[SetRanking]], size: int, feedback: Feedback
+) -> list[SetRanking]:
+    """A ranking for each set, `size` at a time. It is an error if none has any evidence."""
+    blocks = in_blocks(lambda block: rank([sets[number] for number in block]), len(sets), size)
+    rankings = [ranking for block in track(blocks, -(-len(sets) // size), "gene sets") for ranking in block]
+    without = [ranking.gene_set.name for ranking in rankings if not ranking.has_evidence]
+    if len(without) == len(sets):
+        raise NoEvidenceError("There is no evidence for these genes: no path in the network leads to a known gene.")
+    if without:
+        feedback.note(f"{len(without):,} sets have no evidence, and no ranking: {'; '.join(without[:5])}")
+    return rankings
 
-    snapshot: Snapshot
-    build: Callable[[Accuracy], PhenotypeRanker]
-    targets: PhenotypeIndex | TermIndex
-    known: Sparse  # all the graph's targets × all its genes
-    shown: Shown
-    hide_known: bool
 
-    def rank(self, found: GeneSets, feedback: Feedback) -> list[SetRanking]:
-        """A ranking for each set. It is an error if none has any evidence."""
-        self.method = self.build(BULK if len(found.sets) >= SETS_IN_BULK else EXACT)
-        knowledge = self.method.knowledge
-        if len(found.sets) * (self.shown.top or len(knowledge.phenotypes)) > MAX_ROWS:
-            raise KgError(f"That would be more than {MAX_ROWS:,} rows: lower --top, or rank fewer sets at once.")
-        sets = in_network(found, knowledge, feedback)
-        note_missing_evidence(self.method, feedback)
-        self._significance = Significance(self.method, self.build(ROUGH)) if self.shown.is_tested else None
-        self._columns = [name for name in COLUMNS if self.shown.is_tested or name not in ("p_value", "fdr")]
-        size = 1 if self.shown.is_tested else BLOCK
-        blocks = in_blocks(lambda block: self._rank_together([sets[number] for number in block]), len(sets), size)
-        rankings = [ranking for block in track(blocks, -(-len(sets) // size), "gene sets") for ranking in block]
-        without = [ranking.gene_set.name for ranking in rankings if not ranking.has_evidence]
-        if len(without) == len(sets):
-            raise NoEvidenceError("There is no evidence for these genes: no path in the network leads to a known gene.")
-        if without:
-            feedback.note(f"{len(without):,} sets have no evidence, and no ranking: {'; '.join(without[:5])}")
-        return rankings
-
-    def _rank_together(self, sets: list[GeneSet]) -> list[SetRanking]:
-        weights = weight_columns(sets, self.method.knowledge)
-        scores = self.method.score_phenotypes(weights, weights > 0 if self.hide_known else None)
-        return [self._ranking(*one) for one in zip(sets, weights.T, np.ascontiguousarray(scores.T), strict=True)]
-
-    def _ranking(self, gene_set: GeneSet, weights: Array, scores: Array) -> SetRanking:
-        if np.isnan(scores[0]) or not gene_set.weights:
-            return SetRanking(gene_set, self._columns, [], has_evidence=False)
-        targets = self._best_of_twins(scores)
-        p_values = rates = None
-        if self._significance:
-            p_values = self._significance.p_values(weights, self.hide_known)
-            p_values, rates = p_values[targets], false_discovery_rates(p_values)[targets]
-        query = {self.snapshot.genes.position[gene] for gene in gene_set.weights}
-        rows = []
-        for rank, place in self.shown.rows(scores[targets], rates):
-            tests = {} if p_values is None or rates is None else {"p_value": p_values[place], "fdr": rates[place]}
-            rows.append({"rank": rank, **self._row(int(targets[place]), scores, query), **tests})
-        return SetRanking(gene_set, self._columns, rows)
-
-    def _row(self, target: int, scores: Array, query: set[int]) -> dict[str, Any]:
-        knowledge = self.method.knowledge
-        position = self.targets.position[knowledge.phenotypes[target]]
-        shared = query.intersection(row_indices(self.known, position).tolist())
-        twins = [twin for twin in row_indices(knowledge.twins, target).tolist() if twin != target]
-        twin_scores = {knowledge.phenotypes[twin]: float(scores[twin]) for twin in twins}
-        return {
-            "id": knowledge.phenotypes[target],
-            "name": self.targets.label(position),
-            "score": float(scores[target]),
-            "known": bool(shared),
-            "genes": some_symbols(sorted(map(self.snapshot.genes.label, shared))),
-            "twins": ",".join(twin_scores),
-            "twin_scores": twin_scores,
-        }
-
-    def _best_of_twins(self, scores: Array) -> Array:
-        """One phenotype of each disease: the one with the best score."""
-        first_twin, best = self.method.knowledge.disease, np.arange(len(scores))
-        is_first = first_twin == best
-        better = np.flatnonzero(scores > scores[first_twin])
-        better = better[np.argsort(scores[better])]  # of several, the best is assigned last
-        best[first_twin[better]] = better
-        return np.asarray(best[is_first])
+def verdict(rankings: list[SetRanking]) -> str | None:
+    """What a reader must know before the rows: that they may be chance."""
+    empty = [ranking.gene_set.name for ranking in rankings if ranking.significant == 0]
+    if not empty:
+        return None
+    nothing = f"Nothing is significant at an FDR of {SIGNIFICANT}"
+    if len(empty) == len(rankings):
+        return f"{nothing}: these rows may be chance."
+    return f"{nothing} for {len(empty):,} of the {len(rankings):,} sets, such as {empty[0]}."

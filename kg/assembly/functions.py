@@ -4,10 +4,11 @@ import numpy as np
 import scipy.sparse as sp
 
 from kg.analytics.arrays import Sparse, binary, sparse
-from kg.analytics.knowledge import Knowledge
+from kg.analytics.enrichment.knowledge import GroupedKnowledge, Hierarchy
 from kg.analytics.memo import Arrays
 from kg.analytics.network import Network
 from kg.analytics.terms import ancestors, nearest_neighbours
+from kg.assembly.digests import with_kept_digest
 from kg.assembly.networks import mixed_network, restricted
 from kg.errors import KgError
 from kg.names import listed
@@ -54,7 +55,7 @@ def members(snapshot: Snapshot, collections: tuple[str, ...]) -> Sparse:
 
 def knowledge(
     snapshot: Snapshot, selection: Selection, collections: tuple[str, ...], min_size: int, max_size: int
-) -> Knowledge:
+) -> GroupedKnowledge:
     """Two functions are similar by the cosine of their gene sets."""
 
     def assemble() -> Arrays:
@@ -70,16 +71,31 @@ def knowledge(
             "network": restricted(network, genes, genes),
             "similarity": nearest_neighbours(sp.csr_array(links.T)).astype(float),
         }
+        parents = snapshot.links(FUNCTION_PARENT, "GO")
+        matrices |= {
+            "parents": restricted(parents, targets, targets),
+            "above": restricted(ancestors(parents), targets, targets),
+        }
         return {"genes": genes, "targets": targets, "links": links, **matrices}
 
-    arrays = snapshot.part(("functions", selection.networks, collections, min_size, max_size), assemble)
-    gene_ids, function_ids = snapshot.nodes("Gene")["id"], snapshot.nodes("Function")["id"]
-    return Knowledge(
-        [gene_ids[at] for at in arrays["genes"]],
-        [function_ids[at] for at in arrays["targets"]],
-        Network(arrays["network"]),
-        Network(arrays["similarity"]),
-        arrays["links"],
-        np.arange(len(arrays["targets"])),
-        memo=snapshot.cache.get,
-    )
+    def make() -> GroupedKnowledge:
+        arrays = snapshot.part(key, assemble)
+        gene_ids, function_ids = snapshot.nodes("Gene")["id"], snapshot.nodes("Function")["id"]
+        numbers, no_leads = np.arange(len(arrays["targets"])), sparse([], [], [], arrays["links"].shape)
+        grouped = GroupedKnowledge(
+            [gene_ids[at] for at in arrays["genes"]],
+            [function_ids[at] for at in arrays["targets"]],
+            Network(arrays["network"]),
+            Network(arrays["similarity"]),
+            arrays["links"],
+            numbers,
+            memo=snapshot.cache.get,
+            symbol_of=snapshot.symbol,
+            hierarchy=Hierarchy(
+                lambda _: numbers, arrays["parents"], arrays["above"], no_leads, is_inherited_already=True
+            ),
+        )
+        return with_kept_digest(snapshot, key, grouped)
+
+    key = ("functions", selection.networks, collections, min_size, max_size)
+    return snapshot.keep(key, make)

@@ -1,17 +1,21 @@
 """From a snapshot to each type of knowledge that a method may ask for."""
 
 from collections.abc import Mapping
+from dataclasses import fields, replace
 from typing import Any, TypeVar
 
 import numpy as np
 
+from kg.analytics.enrichment.knowledge import FullGroupedKnowledge, GroupedKnowledge
 from kg.analytics.knowledge import Knowledge
 from kg.analytics.memo import Arrays
 from kg.analytics.methods import Method
 from kg.analytics.models.knowledge import FullKnowledge
 from kg.analytics.network import EXACT, Accuracy, Network
 from kg.assembly.associations import associations, first_twins
+from kg.assembly.digests import with_kept_digest
 from kg.assembly.evidence import phenotype_terms, prepared_evidence
+from kg.assembly.groups import hierarchy
 from kg.assembly.networks import mixed_network, restricted
 from kg.assembly.weights import diagnosis_weights, discovery_weights, fair_weights
 from kg.errors import KgError
@@ -67,13 +71,37 @@ class FullAssembly(Assembly):
         return f"The weights have seen later releases than {selection.release}, so this is no test."
 
 
-ASSEMBLIES: dict[type[Knowledge], Assembly] = {Knowledge: Assembly(), FullKnowledge: FullAssembly()}
+class GroupedAssembly(Assembly):
+    """Adds Mondo's hierarchy and the leads from GWAS, and the discovery model where its weights suit the graph."""
+
+    loads: tuple[str, ...] = (*FullAssembly.loads, "loci", "positions")
+
+    def assemble(self, snapshot: Snapshot, selection: Selection) -> GroupedKnowledge:
+        matrices = _matrices(snapshot, selection, whole_genome=True)
+        grouped = hierarchy(snapshot, selection, matrices["genes"])
+        if not FullAssembly().suits(snapshot.catalog, selection):
+            return GroupedKnowledge(**_fields(snapshot, selection, matrices), hierarchy=grouped)
+        full = assembled(snapshot, replace(selection, loci_before=None), FullKnowledge)
+        return FullGroupedKnowledge(
+            **{field.name: getattr(full, field.name) for field in fields(full)}, hierarchy=grouped
+        )
+
+
+ASSEMBLIES: dict[type[Knowledge], Assembly] = {
+    Knowledge: Assembly(),
+    FullKnowledge: FullAssembly(),
+    GroupedKnowledge: GroupedAssembly(),
+}
 
 
 def assembled(snapshot: Snapshot, selection: Selection, knowledge_type: type[K]) -> K:
     """The selection's knowledge of this type, kept for the next query."""
-    assembly = ASSEMBLIES[knowledge_type]
-    knowledge = snapshot.keep((knowledge_type.__name__, selection), lambda: assembly.assemble(snapshot, selection))
+
+    def make() -> Knowledge:
+        return with_kept_digest(snapshot, key, ASSEMBLIES[knowledge_type].assemble(snapshot, selection))
+
+    key = (knowledge_type.__name__, selection)
+    knowledge = snapshot.keep(key, make)
     assert isinstance(knowledge, knowledge_type)
     return knowledge
 
@@ -118,7 +146,7 @@ def _matrices(snapshot: Snapshot, selection: Selection, whole_genome: bool) -> A
             "associations": restricted(links, genes, phenotypes),
         }
 
-    return snapshot.part(("matrices", selection, whole_genome), export)
+    return snapshot.part(("matrices", replace(selection, loci_before=None), whole_genome), export)
 
 
 def _fields(snapshot: Snapshot, selection: Selection, matrices: Arrays) -> dict[str, Any]:

@@ -15,14 +15,10 @@ from kg.version import VERSION
 def provenance_of(snapshot: Snapshot, selection: Selection, method: Method, also: Collection[str] = ()) -> Provenance:
     """For a method that is ready on the selection. `also` names more kinds of load that the query used."""
     loads = {*ASSEMBLIES[method.knowledge_type].loads, *also}
-    knowledge = method.knowledge
-    key = ("content", type(knowledge).__name__, selection)
-    # Stored runs hold this checksum, so a change of its form would make them all stale.
-    content = snapshot.part(key, lambda: {"digest": digest(knowledge.digest, "")})["digest"]
-    return record(snapshot.catalog, selection, method, loads, content)
+    return record(snapshot.catalog, selection, method, loads)
 
 
-def record(catalog: Catalog, selection: Selection, method: Method, loads: Collection[str], content: str) -> Provenance:
+def record(catalog: Catalog, selection: Selection, method: Method, loads: Collection[str]) -> Provenance:
     """With the files of these kinds of load that the selection uses."""
     return Provenance(
         genekg=VERSION,
@@ -34,7 +30,7 @@ def record(catalog: Catalog, selection: Selection, method: Method, loads: Collec
         release=selection.release,
         all_kinds=selection.all_kinds,
         inputs=[_input(catalog, source) for source in _sources(catalog, selection, set(loads))],
-        content=content,
+        content=digest(method.knowledge.digest, ""),  # stored runs hold it in this form
     )
 
 
@@ -49,7 +45,9 @@ def _sources(catalog: Catalog, selection: Selection, loads: set[str]) -> list[di
         "similarity": [selection.similarity],
         "associations": catalog.associations_as_of(selection.release) if "associations" in loads else (),
         "annotations": annotations,
-        "ontology": ontologies | ({"GO"} if "functions" in loads else set()),
+        "ontology": ontologies
+        | ({"GO"} if "functions" in loads else set())
+        | ({"MONDO"} if "mappings" in loads else set()),
     }
     return [
         source

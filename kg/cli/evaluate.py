@@ -66,5 +66,39 @@ def cases(file: Path, form: FormatOption = Format.table, **options: Any) -> None
         _show(graph.evaluate_cases(file, **options), form)
 
 
+@evaluate.command()
+@scoring(PhenotypeRanker, "release", *SHARED, several_methods=True)
+def gene_sets(
+    file: Path,
+    since: Annotated[
+        str | None,
+        typer.Option(
+            metavar="DATE", help="Test the GWAS Catalog's studies from this date on, knowing only earlier loci."
+        ),
+    ] = None,
+    form: FormatOption = Format.table,
+    **options: Any,
+) -> None:
+    """Gene set → disease: sets that are named after their disease. By default with enrichment and fisher."""
+    with kg.connect() as graph:
+        _show(graph.evaluate_gene_sets(file, since=since, **options), form)
+
+
+@evaluate.command()
+def null(
+    file: Annotated[
+        Path | None, typer.Argument(metavar="[TABLE]", help="A whole table of results, to shuffle.")
+    ] = None,
+    sets: Annotated[int, typer.Option(help="How many sets of each kind.")] = 100,
+    method: Annotated[str | None, typer.Option(help="Default: that of `kg rank`.")] = None,
+    functions: Annotated[bool, typer.Option("--functions", help="Rank functions in place of diseases.")] = False,
+    seed: Annotated[int, typer.Option(help="The seed of the draws.")] = 0,
+    form: FormatOption = Format.table,
+) -> None:
+    """Random gene sets: how often is anything significant, and is there a stock answer?"""
+    with kg.connect() as graph:
+        show(graph.evaluate_null(file, sets=sets, method=method, functions=functions, seed=seed), form)
+
+
 def _show(summary: pd.DataFrame, form: Format) -> None:
     show(with_intervals(summary) if form == Format.table else summary, form)

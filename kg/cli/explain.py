@@ -13,7 +13,7 @@ from kg.cli.options import GENE_SET, SELECTION, SYMPTOMS, scoring
 from kg.output import printable
 
 ExplanationFormat = StrEnum("ExplanationFormat", ["table", "tsv", "json", "cypher", "svg"])
-FIGURES = ("score", "rank", "links", "expected", "fold_enrichment", "z_score")
+FIGURES = ("score", "rank", "overlap", "p_value", "fdr", "links", "expected", "fold_enrichment", "z_score")
 
 
 @scoring(Method, *GENE_SET, *SYMPTOMS, "hide_known", *SELECTION)
@@ -28,8 +28,9 @@ def explain(
 ) -> None:
     """Show why a gene or a gene set scores for a phenotype.
 
-    For one gene: the associations, similar phenotypes and interactions that carry its score. For several: rcNet's
-    subnetwork, with its fold enrichment. With --terms or --phenopacket, leave out the phenotype.
+    For one gene: the associations, similar phenotypes and interactions that carry its score. For several: the
+    genes that the disease has too, and then the method's own reasons.
+    With --terms or --phenopacket, leave out the phenotype.
     """
     phenotype = None if options["terms"] or options["phenopacket"] else subjects.pop(0)
     with kg.connect() as graph:

@@ -43,9 +43,27 @@ def mappings(file: Path, form: FormatOption = Format.table) -> None:
 
 
 @load.command()
-def positions(file: Path, form: FormatOption = Format.table) -> None:
+def positions(
+    file: Path,
+    assembly: Annotated[str | None, typer.Option(help="GRCh38 or GRCh37, if the file does not tell.")] = None,
+    keep_default: Annotated[
+        bool, typer.Option("--keep-default", help="Let regions go on referring to the positions loaded before.")
+    ] = False,
+    form: FormatOption = Format.table,
+) -> None:
     """A table of genes with chromosome, start and end; GTF or GFF3; BED; or OMIM's genemap2."""
-    _load("positions", file, form)
+    _load("positions", file, form, assembly=assembly, keep_default=keep_default)
+
+
+@load.command()
+def loci(
+    file: Path,
+    source: Annotated[str, typer.Option(metavar="NAME", help="Another name keeps both files.")] = "GWAS Catalog",
+    replace: Replace = False,
+    form: FormatOption = Format.table,
+) -> None:
+    """The GWAS Catalog's associations, as leads for Mondo's diseases."""
+    _load("loci", file, form, source=source, replace=replace)
 
 
 @load.command()
@@ -56,7 +74,7 @@ def profiles(file: Path, replace: Replace = False, form: FormatOption = Format.t
 
 @load.command()
 def ontology(file: Path, replace: Replace = False, form: FormatOption = Format.table) -> None:
-    """HPO or GO, as OBO."""
+    """HPO, Mondo or GO, as OBO."""
     _load("ontology", file, form, replace=replace)
 
 

@@ -31,10 +31,15 @@ OPTIONS = {
     "weight_column": option(str | None, None, "Its column of weights, or none."),
     "p_column": option(str | None, None, "Its column of p-values, or none."),
     "set_column": option(str | None, None, "Its column that names the sets, or none."),
+    "background": option(
+        Path | None,
+        None,
+        "The genes that the study could have found, or `genome`. Default: those that its table tested.",
+    ),
     "threshold": option(float | None, None, "Select all with a score above this."),
     "hide_known": option(bool, False, "Remove the query genes' own associations first.", "--hide-known"),
     "significance": option(
-        bool, False, "Add a p-value against degree-matched random sets, and an FDR.", "--significance"
+        bool, False, "Add a p-value and an FDR, for a method that has none of its own.", "--significance"
     ),
     "max_fdr": option(float | None, None, "Keep only the rows with at most this FDR.", min=0, max=1),
     "terms": option(list[str] | None, None, "A patient's HPO terms, as ids or names, with commas between them."),
@@ -51,7 +56,7 @@ OPTIONS = {
     "control_size": option(int, 2000, "How many genes the random control has.", min=1),
 }
 SELECTION = ("network", "similarity", "release", "all_kinds")
-GENE_SET = ("file", "trait", "cutoff", "gene_column", "weight_column", "p_column", "set_column")
+GENE_SET = ("file", "trait", "cutoff", "gene_column", "weight_column", "p_column", "set_column", "background")
 SYMPTOMS = ("terms", "excluded", "phenopacket")
 
 

@@ -1,5 +1,6 @@
 """kg rank, kg predict."""
 
+import sys
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -11,7 +12,7 @@ from kg.analytics.methods import GeneRanker, PhenotypeRanker
 from kg.assembly.functions import MAX_SIZE, MIN_SIZE
 from kg.cli.common import Format, FormatOption, group, say, show, show_one
 from kg.cli.options import GENE_SET, SELECTION, SYMPTOMS, scoring
-from kg.output import records, write_tsv
+from kg.output import printable, records, write_tsv
 
 GenesArgument = Annotated[
     list[str] | None, typer.Argument(metavar="[GENE]...", help="Symbols, aliases or ids.", show_default=False)
@@ -47,10 +48,14 @@ def phenotypes(
 def genes(
     phenotype: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[PHENOTYPE]", help="An OMIM or ORPHA id, or a name.", show_default=False),
+        typer.Argument(metavar="[PHENOTYPE]", help="A name, or an id of OMIM, Orphanet or Mondo.", show_default=False),
     ] = None,
     candidates: Annotated[Path | None, typer.Option(help="Rank only the genes in this file.")] = None,
     region: Annotated[str | None, typer.Option(help="Rank only the genes in a region, such as chr17:41M-44M.")] = None,
+    assembly: Annotated[str | None, typer.Option(help="The region's: GRCh38 or GRCh37. Default: the graph's.")] = None,
+    new: Annotated[
+        bool, typer.Option("--new", help="Leave out the genes known for the disease or its family.")
+    ] = False,
     ids: IdsOption = None,
     report: ReportOption = None,
     form: FormatOption = Format.table,
@@ -60,7 +65,13 @@ def genes(
     with kg.connect() as graph:
         show_ranking(
             graph.rank_genes(
-                " ".join(phenotype or ()) or None, candidates=candidates, region=region, report=report, **options
+                " ".join(phenotype or ()) or None,
+                candidates=candidates,
+                region=region,
+                assembly=assembly,
+                new=new,
+                report=report,
+                **options,
             ),
             form,
             ids,
@@ -87,7 +98,7 @@ def functions(
 
 @scoring(GeneRanker, *SELECTION, "keep")
 def predict(
-    top: Annotated[int, typer.Option(help="How many genes to store for each phenotype (0: all).")] = 100,
+    top: Annotated[int, typer.Option(help="How many new genes to store for each disease (0: all).")] = 100,
     form: FormatOption = Format.table,
     **options: Any,
 ) -> None:
@@ -106,4 +117,6 @@ def show_ranking(frame: pd.DataFrame, form: str = Format.table, ids: Path | None
         if frame.attrs.get(name)
     )
     say(f"With {', '.join(made_with)}:")
+    if verdict := frame.attrs["verdict"]:
+        print(printable(verdict), file=sys.stdout if form == Format.table else sys.stderr)
     show(frame, form)

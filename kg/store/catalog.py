@@ -54,6 +54,7 @@ class Selection:
     release: str | None
     current: bool
     all_kinds: bool = False
+    loci_before: str | None = None  # a date that hides later GWAS, beyond what the release hides
 
     @property
     def network(self) -> str:
@@ -81,6 +82,7 @@ class Catalog:
         self.ontologies = {row["name"]: row for row in sorted(stored["ontologies"], key=lambda row: row["version"])}
         self.collections = {row["name"]: row for row in sorted(stored["collections"], key=lambda row: row["loaded"])}
         self.profiles = {row["name"]: row for row in stored["profiles"]}
+        self.loci = {row["name"]: row for row in stored["loci"]}
         self.models = sorted(stored["models"], key=lambda row: row["name"])
         self.sources: list[dict[str, Any]] = sorted(stored["sources"], key=lambda row: row["loaded"])
 

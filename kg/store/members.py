@@ -86,5 +86,11 @@ def refresh_releases(transaction: Transaction) -> None:
 
 def refresh_known(transaction: Transaction) -> None:
     """Mark exactly those stored predictions as `known` that are current associations."""
-    transaction.rows("predictions.forget_known")
-    transaction.rows("predictions.mark_known")
+    link_diseases(transaction)
+    transaction.rows("predictions.refresh_known")
+
+
+def link_diseases(transaction: Transaction) -> None:
+    """Join each phenotype to the Disease that it is the same as."""
+    transaction.rows("nodes.unlink_diseases")
+    transaction.rows("nodes.link_diseases")

@@ -66,13 +66,22 @@ class Run:
 
 @dataclass(frozen=True)
 class Rankings:
-    """For each phenotype, its best genes as positions in `gene_ids`. Empty where there is no evidence."""
+    """For each phenotype or group, its best genes as positions in `gene_ids`. Empty where there is no evidence."""
 
     gene_ids: list[str]
-    phenotypes: list[str]
-    genes: list[Array]
-    scores: list[list[float]]
-    known: list[list[bool]]
+    targets: list[str] = field(default_factory=list)
+    genes: list[Array] = field(default_factory=list)
+    scores: list[list[float]] = field(default_factory=list)
+    known: list[list[bool]] = field(default_factory=list)
+    of_siblings: list[list[bool]] = field(default_factory=list)
+
+    def add(self, target: str, genes: Array, scores: Array, known: Array, of_siblings: Array) -> None:
+        """One more ranking."""
+        self.targets.append(target)
+        self.genes.append(genes)
+        self.scores.append(scores.tolist())
+        self.known.append(known.tolist())
+        self.of_siblings.append(of_siblings.tolist())
 
 
 def write_run(database: Database, run: Run, batches: Iterable[Rankings]) -> int:
@@ -100,7 +109,7 @@ def write_rankings(database: Database, run: Run, batches: Iterable[Rankings]) ->
 
     def write(transaction: Transaction, batch: Rankings) -> int:
         if run.live:
-            transaction.rows("predictions.delete_live", phenotypes=batch.phenotypes, method=run.method)
+            transaction.rows("predictions.delete_live", phenotypes=batch.targets, method=run.method)
         used = np.unique(np.concatenate(batch.genes))
         rows = sum(map(len, batch.genes))
         transaction.create_links(
@@ -108,10 +117,11 @@ def write_rankings(database: Database, run: Run, batches: Iterable[Rankings]) ->
             run.words,
             rows,
             ids=[batch.gene_ids[gene] for gene in used.tolist()],
-            phenotypes=batch.phenotypes,
+            phenotypes=batch.targets,
             genes=[np.searchsorted(used, genes).tolist() for genes in batch.genes],
             scores=batch.scores,
             known=batch.known,
+            siblings=batch.of_siblings,
             method=run.method,
             run=run.id,
         )

@@ -96,7 +96,7 @@ def _end_run(database: Database, task: Mapping[str, Any]) -> None:
     """A killed live run keeps the phenotypes that it finished. A kept run is whole or has no rows."""
     run = task["name"]
     if task["remove_rows"]:
-        ids = [row[1] for row in database.read("nodes.export", {"label": "Phenotype"}, properties=["id"])[0][0]]
+        ids = database.read("predictions.targets")[0][0]
         batches = [ids[start : start + PHENOTYPES_PER_DELETE] for start in range(0, len(ids), PHENOTYPES_PER_DELETE)]
         for batch in track(batches, len(batches), "removing predictions"):
             database.run("predictions.delete_rows", phenotypes=batch, run=run)

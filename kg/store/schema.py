@@ -4,17 +4,23 @@ from dataclasses import dataclass
 
 FORMAT_VERSION = 2
 
-_TERM = ("id", "name", "namespace", "obsolete", "alt_ids", "replaced_by", "consider", "synonyms")
+_TERM_LISTS = ("alt_ids", "replaced_by", "consider", "synonyms", "related_synonyms")
+_TERM = ("id", "name", "namespace", "obsolete", *_TERM_LISTS)
+GENOME_ASSEMBLIES = ("GRCh38", "GRCh37")
+# Beside `start` and `end`, which are on the graph's default assembly.
+POSITIONS = {name: (f"start_{name.lower()}", f"end_{name.lower()}") for name in GENOME_ASSEMBLIES}
 PROPERTIES = {
     "Gene": (
         *("id", "symbol", "name", "hgnc", "ensembl", "hprd", "aliases", "previous", "xrefs"),
-        *("as_of", "type", "chromosome", "start", "end"),
+        *("as_of", "type", "chromosome", "start", "end", *POSITIONS["GRCh38"], *POSITIONS["GRCh37"]),
     ),
     "Phenotype": ("id", "name", "mondo"),
     "Term": _TERM,
     "Function": _TERM,
+    "Disease": (*_TERM, "subtypes"),
 }
-LIST_PROPERTIES = frozenset({"aliases", "previous", "xrefs", "alt_ids", "replaced_by", "consider", "synonyms"})
+LIST_PROPERTIES = frozenset({"aliases", "previous", "xrefs", *_TERM_LISTS})
+NUMBER_PROPERTIES = frozenset({"start", "end", "obsolete", "subtypes", *POSITIONS["GRCh38"], *POSITIONS["GRCh37"]})
 NETWORK_WORDS = {
     "interactions": {"label": "Gene", "type": "INTERACTS_WITH"},
     "similarity": {"label": "Phenotype", "type": "SIMILAR_TO"},
@@ -42,3 +48,5 @@ ANNOTATION = Link("Phenotype", "HAS_TERM", "Term", "releases", ("frequency", "as
 TERM_PARENT = Link("Term", "IS_A", "Term", "versions")
 FUNCTION_PARENT = Link("Function", "IS_A", "Function", "versions")
 GENE_FUNCTION = Link("Gene", "HAS_FUNCTION", "Function", "collections")
+DISEASE_PARENT = Link("Disease", "IS_A", "Disease", "versions")
+LOCUS = Link("Gene", "IMPLICATED_IN", "Disease", "catalogs", ("source", "since", "p_value", "locus", "dates"))

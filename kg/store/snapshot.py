@@ -4,6 +4,7 @@ import threading
 from collections.abc import Callable, Hashable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, TypeVar, cast
 
 import neo4j
@@ -19,7 +20,7 @@ from kg.loaders.ids.term_index import TermIndex
 from kg.store.cache import Cache
 from kg.store.catalog import Catalog
 from kg.store.database import Database
-from kg.store.schema import FORMAT_VERSION, LIST_PROPERTIES, NETWORK_WORDS, PROPERTIES, Link
+from kg.store.schema import FORMAT_VERSION, LIST_PROPERTIES, NETWORK_WORDS, NUMBER_PROPERTIES, PROPERTIES, Link
 
 T = TypeVar("T")
 EDGES_PER_READ = 150_000
@@ -102,7 +103,7 @@ class Snapshot:
     @once
     def terms(self) -> TermIndex:
         """The resolver of HPO terms."""
-        return TermIndex(self.nodes("Term"))
+        return TermIndex(self.nodes("Term"), partial(self.part, "names of terms"))
 
     @once
     def functions(self) -> TermIndex:
@@ -185,6 +186,16 @@ class Snapshot:
 
         return cast(Sparse, self.part(("annotations", release, aspect), export)["direct"])
 
+    def loci(self) -> Arrays:
+        """A row for each publication that implicates a gene in a Disease: the arrays `gene`, `disease` and `date`."""
+
+        def export() -> Arrays:
+            a, b, dates = self.read("members.export_loci")[0]
+            genes, diseases, dates = self._linked("Gene", a, "Disease", b, np.array(dates, dtype="U10"))
+            return {"gene": genes, "disease": diseases, "date": dates}
+
+        return self.part("loci", export)
+
     def profile(self, name: str) -> Array:
         """Genes × the profile's columns, with NaN for a gene that has none."""
 
@@ -226,7 +237,7 @@ def nodes_in_batches(degrees: neo4j.Record, edges: int) -> list[list[int]]:
 
 def _plain(name: str, values: list[Any]) -> list[Any]:
     """Users' own edits may store any type."""
-    if name in ("start", "end", "obsolete"):
+    if name in NUMBER_PROPERTIES:
         return [value if isinstance(value, int | float) else None for value in values]
     if name in LIST_PROPERTIES:
         values = ["|".join(map(str, value)) or None if type(value) is list else value for value in values]

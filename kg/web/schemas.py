@@ -125,6 +125,7 @@ class Ranking(BaseModel):
     ids: list[IdStatus]
     notes: list[str]
     reading: list[str] = Field(description="How the file and the region were read. These are among the notes too.")
+    verdict: str | None = Field(None, description="Says so if nothing is significant. It is the first note too.")
     method: str
     network: str
     similarity: str | None

@@ -8,9 +8,10 @@ from kg.loaders.reading.layout import Layout
 NO_GENE = re.compile(r"(?i)intergenic|NR|no mapped genes?|pseudogene|genes?|unknown|desert|other genes")
 
 
+GENOME_WIDE_SIGNIFICANCE = 5e-8
 GWAS_CATALOG = Layout(
     "a GWAS Catalog export",
-    ("gene sets",),
+    ("gene sets", "loci"),
     "GWAS Catalog",
     {
         "trait": "diseasetrait traitname",
@@ -18,6 +19,11 @@ GWAS_CATALOG = Layout(
         "reported": "reportedgenes",
         "mapped": "mappedgenes?",
         "p_value": "pvalue",
+        "trait_uri": "mappedtraituri",
+        "date": "date",
+        "publication": "pubmedid",
+        "study": "studyaccession",
+        "region": "region",
     },
     ("trait", "mapped", "p_value"),
 )

@@ -94,6 +94,7 @@ EXPECTED = {
     "annotations": "HPO's phenotype.hpoa, or the columns disease_id and hpo_id",
     "functions": "GAF, gene2go, GMT, or the columns gene and function",
     "profiles": "GTEx's median expression, gnomAD's constraint, or MGI's HMD_HumanPhenotype",
+    "loci": "the GWAS Catalog's table of associations",
     "cases": "the columns case_id, causal_entrez and hpo_terms",
 }
 

@@ -87,3 +87,10 @@ def chromosome_name(text: str) -> str | None:
     """`chr7`, `07` and `7` are all 7. None for what is no assembled chromosome."""
     match = re.fullmatch(r"(?:CHR)?0?([1-9]|1\d|2[0-2]|X|Y|MT?)", whole_digits(text) or text.upper())
     return None if match is None else "MT" if match[1] == "M" else match[1]
+
+
+def assembly_name(text: str) -> str | None:
+    """The human assembly that a text names, if it names just one."""
+    written = {"GRCh38": r"grch.?38|hg38|\bb38\b|genes_38", "GRCh37": r"grch.?37|hg19|\bb37\b|lift37|genes_37"}
+    named = [name for name, pattern in written.items() if re.search(pattern, text, re.IGNORECASE) or text == name[-2:]]
+    return named[0] if len(named) == 1 else None

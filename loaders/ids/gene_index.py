@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import pandas as pd
@@ -21,6 +21,8 @@ NAMESPACES = {"hprd": "HPRD", "hgnc": "HGNC", "omim": "OMIM"}
 LOOKUP_ORDER = (*list(GENE)[:4], "omim", *list(GENE)[4:])
 MIN_SHARE_OF_KNOWN_GENES = 0.2
 SAMPLED_ROWS = 200
+REMEMBERED_NAMES = 100_000
+LONGEST_REMEMBERED_NAME = 40
 MOUSE_SYMBOL = "MGI.SYMBOL:"  # the prefix of an orthologue's symbol among a gene's xrefs
 
 
@@ -34,6 +36,8 @@ class GeneIndex:
     def __init__(self, genes: Mapping[str, list[Any]], closed: bool = False) -> None:
         self.genes = genes
         self.closed = closed
+        # A table names each gene in several columns or sets, and the next table names the same genes.
+        self._remembered = lru_cache(REMEMBERED_NAMES)(self._resolve)
 
     @cached_property
     def position(self) -> dict[str, int]:
@@ -46,6 +50,10 @@ class GeneIndex:
 
     def resolve(self, given: str, namespace: str = "NCBIGene") -> Resolution:
         """The gene that an id or a symbol stands for. A bare number is in `namespace`."""
+        is_short = len(given) <= LONGEST_REMEMBERED_NAME
+        return self._remembered(given, namespace) if is_short else self._resolve(given, namespace)
+
+    def _resolve(self, given: str, namespace: str) -> Resolution:
         found, how = self._look_up(trimmed(given).strip("'\"“”‘’"), namespace)
         return self._resolution(given, found, how)
 

@@ -1,6 +1,5 @@
-"""The one resolver of phenotype ids and names."""
+"""The phenotypes of a graph, as the rows of a loaded file name them."""
 
-import re
 from collections import defaultdict
 from collections.abc import Mapping
 from functools import cached_property
@@ -8,15 +7,10 @@ from typing import Any
 
 import pandas as pd
 
-from kg.loaders.ids.forms import Resolution, phenotype_id
+from kg.loaders.ids.forms import phenotype_id
+from kg.loaders.ids.names import words
 from kg.loaders.reading.cells import by_value, trimmed
 from kg.loaders.reading.report import Report
-
-LISTED_MATCHES = 8
-
-
-def words(text: str) -> list[str]:
-    return re.findall(r"\w+", text.casefold())
 
 
 class PhenotypeIndex:
@@ -34,35 +28,24 @@ class PhenotypeIndex:
 
     @cached_property
     def position(self) -> dict[str, int]:
+        """Each phenotype's number, by its id."""
         return {identifier: position for position, identifier in enumerate(self.phenotypes["id"])}
 
     def label(self, position: int) -> str:
+        """A phenotype's name, or else its id."""
         return str(self.phenotypes["name"][position] or self.phenotypes["id"][position])
 
-    def resolve(self, given: str, partial_names: bool = True) -> Resolution:
+    def find(self, given: str) -> str | None:
+        """The one phenotype with this id or this whole name. Twins are one disease, so OMIM's stands for both."""
         text = trimmed(given)
         identifier = phenotype_id(text) or text
         if identifier in self.position:
-            return Resolution(given, "used", identifier, self.label(self.position[identifier]))
+            return identifier
         found = self._by_mondo.get(identifier) or self._by_name.get(" ".join(words(text)), [])
-        exact = bool(found)
-        if not found and partial_names and not phenotype_id(text):
-            found = self.search(text)
-        if not found:
-            return Resolution(given, "unknown")
-        # Twins are one disease, so either will do: OMIM's sorts first.
-        found = sorted(found, key=lambda at: (not self.phenotypes["id"][at].startswith("OMIM"), len(self.label(at))))
-        if len({self.phenotypes["mondo"][at] or at for at in found}) == 1:
-            return Resolution(
-                given, "used" if exact else "renamed", self.phenotypes["id"][found[0]], self.label(found[0])
-            )
-        listed = "; ".join(f"{self.phenotypes['id'][at]} {self.label(at)}" for at in found[:LISTED_MATCHES])
-        more = f"; and {len(found) - LISTED_MATCHES} more" if len(found) > LISTED_MATCHES else ""
-        return Resolution(given, "ambiguous", note=listed + more)
-
-    def search(self, text: str) -> list[int]:
-        """The phenotypes in whose name or id each word of `text` starts a word, shortest name first."""
-        return search_names(self._searchable, text)
+        if len({self.phenotypes["mondo"][at] or at for at in found}) != 1:
+            return None
+        ids: list[str] = [self.phenotypes["id"][at] for at in found]
+        return min(ids, key=lambda one: not one.startswith("OMIM"))
 
     def attach(self, frame: pd.DataFrame, report: Report, side: str = "", may_add: bool = True) -> pd.DataFrame:
         """Replace the column `phenotype<side>` by ids, and drop the rows that have none."""
@@ -76,7 +59,7 @@ class PhenotypeIndex:
         identifier = self._from_mondo.get(identifier or "", identifier)
         if identifier and may_add and not (self.closed and identifier.startswith("OMIM:")):
             return identifier
-        return self.resolve(identifier or text, partial_names=False).id or ""
+        return self.find(identifier or text) or ""
 
     @cached_property
     def _from_mondo(self) -> dict[str, str]:
@@ -98,17 +81,3 @@ class PhenotypeIndex:
             for key in {" ".join(words(part)) for part in (name, *name.split(";"))} - {""} if name else ():
                 index[key].append(position)
         return index
-
-    @cached_property
-    def _searchable(self) -> list[str]:
-        pairs = zip(self.phenotypes["id"], self.phenotypes["name"], strict=True)
-        return [" " + " ".join(words(f"{name or ''} {identifier}")) for identifier, name in pairs]
-
-
-def search_names(names: list[str], text: str) -> list[int]:
-    """Positions of the `names` (words, each after a space) that hold a word starting with each word of `text`."""
-    wanted = [f" {word}" for word in words(text)]
-    found = list(range(len(names))) if wanted else []
-    for word in wanted:
-        found = [position for position in found if word in names[position]]
-    return sorted(found, key=lambda position: (not names[position].startswith("".join(wanted)), len(names[position])))

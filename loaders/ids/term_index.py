@@ -1,30 +1,51 @@
 """The one resolver of ontology terms."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
 from kg.loaders.ids.forms import Resolution, term_id
-from kg.loaders.ids.phenotype_index import search_names, words
+from kg.loaders.ids.names import NameIndex, Naming, name_table
 from kg.loaders.reading.cells import trimmed
+
+SUGGESTIONS = 4
+NameTable = Mapping[str, list[Any]]
 
 
 class TermIndex:
     """Looks terms up in `terms`, a list per property. Lists within a property are joined by `|`."""
 
-    def __init__(self, terms: Mapping[str, list[Any]]) -> None:
-        self.terms = terms
+    def __init__(
+        self, terms: Mapping[str, list[Any]], keep: Callable[[Callable[[], Any]], NameTable] = lambda make: make()
+    ) -> None:
+        """`keep` may cache the table of names."""
+        self.terms, self._keep = terms, keep
+
+    @property
+    def ids(self) -> list[str]:
+        """In the order of their numbers."""
+        return self.terms["id"]
 
     @cached_property
     def position(self) -> dict[str, int]:
+        """Each term's number, by its id."""
         return {identifier: position for position, identifier in enumerate(self.terms["id"])}
 
     def label(self, position: int) -> str:
-        return str(self.terms["name"][position] or self.terms["id"][position])
+        """A term's name, or else its id."""
+        return str(self.terms["name"][position] or self.ids[position])
 
     def resolve(self, given: str) -> Resolution:
+        """The current term that an id, a name or a synonym stands for."""
         text = trimmed(given)
-        identifier = term_id(text) or self._by_name.get(" ".join(words(text)), text)
+        identifier = term_id(text) or text
+        if identifier not in self.position and not term_id(text):
+            return self._by_name(given)
+        return self.current(given, identifier)
+
+    def current(self, given: str, identifier: str) -> Resolution:
+        """The term with this id, or the one that has taken its place."""
         position = self.position.get(identifier)
         if position is not None and not self.terms["obsolete"][position]:
             return Resolution(given, "used", identifier, self.label(position))
@@ -32,7 +53,7 @@ class TermIndex:
         if len(successors) == 1:
             current = self._current(successors[0])
             if current is not None:
-                return Resolution(given, "renamed", self.terms["id"][current], self.label(current), "the current term")
+                return Resolution(given, "renamed", self.ids[current], self.label(current), "the current term")
         if position is None:
             return Resolution(given, "unknown")
         suggestions = [term for term in successors or self._listed("consider", position) if term in self.position]
@@ -41,9 +62,26 @@ class TermIndex:
             return Resolution(given, "ambiguous", note=f"obsolete; consider {listed}")
         return Resolution(given, "unknown", note="obsolete, with no replacement")
 
+    def with_suggestions(self, failed: Resolution) -> Resolution:
+        """A name that was not found, with the terms that it may mean."""
+        found = self.search(failed.given)[:SUGGESTIONS] if failed.status == "unknown" and not failed.note else []
+        return replace(failed, note=f"did you mean {self._named(found)}?") if found else failed
+
     def search(self, text: str) -> list[int]:
-        names, owners = self._searchable
-        return list(dict.fromkeys(owners[at] for at in search_names(names, text)))
+        """The terms that a text may mean, the likeliest first."""
+        if identifier := term_id(trimmed(text)):
+            return [self.position[found] for found in filter(None, [self.resolve(identifier).id])]
+        return self._names.search(text)
+
+    def _by_name(self, given: str) -> Resolution:
+        exact = self._names.exact(given)
+        found = exact or self._names.alike(given)
+        if len(found) == 1:
+            return Resolution(given, "used" if exact else "renamed", self.ids[found[0]], self.label(found[0]))
+        return Resolution(given, "ambiguous", note=self._named(found)) if found else Resolution(given, "unknown")
+
+    def _named(self, positions: list[int]) -> str:
+        return " or ".join(f"{self.terms['id'][position]} {self.label(position)}" for position in positions)
 
     def _current(self, identifier: str) -> int | None:
         """Follow replacements, which may themselves have been replaced."""
@@ -64,17 +102,13 @@ class TermIndex:
         return {other: [ids[position]] for position in range(len(ids)) for other in self._listed("alt_ids", position)}
 
     @cached_property
-    def _names(self) -> list[tuple[str, int]]:
-        """Synonyms, then names, so that a name wins in a dictionary."""
-        current = [position for position, obsolete in enumerate(self.terms["obsolete"]) if not obsolete]
-        synonyms = [(name, position) for position in current for name in self._listed("synonyms", position)]
-        return [(" ".join(words(name)), at) for name, at in (*synonyms, *((self.label(at), at) for at in current))]
+    def _names(self) -> NameIndex:
+        return NameIndex(self._keep(lambda: name_table(self.names())))
 
-    @cached_property
-    def _by_name(self) -> dict[str, str]:
-        return {name: self.terms["id"][position] for name, position in self._names}
-
-    @cached_property
-    def _searchable(self) -> tuple[list[str], list[int]]:
-        names = [f" {name} {' '.join(words(self.terms['id'][position]))}" for name, position in self._names]
-        return names, [position for _, position in self._names]
+    def names(self) -> Iterator[tuple[str, int, Naming]]:
+        """Each name of a current term, with the term's number."""
+        for position, is_obsolete in enumerate(self.terms["obsolete"]):
+            if not is_obsolete:
+                yield self.label(position), position, Naming.NAME
+                for column, naming in (("synonyms", Naming.SYNONYM), ("related_synonyms", Naming.RELATED)):
+                    yield from ((name, position, naming) for name in self._listed(column, position))

@@ -40,8 +40,9 @@ class ReadingOptions:
 class Entries:
     """The mentions of genes in an input.
 
-    `rows` has the column `gene`, which `read` resolves, and may have `set`, `weight`, and `left_out`: the reason why
-    the row is not used, or an empty text. `how` lists the phrases that tell the user how the input was read.
+    `rows` has the column `gene`, which `read` resolves, and may have `set`, `weight`, `p_value`, the `level` of
+    expression, a `peak`, and `left_out`: the reason why the row is not used, or an empty text.
+    `how` lists the phrases that tell the user how the input was read.
     """
 
     rows: pd.DataFrame
@@ -49,6 +50,7 @@ class Entries:
     how: list[str]
     notes: list[str] = field(default_factory=list)
     is_mouse: bool = False
+    level_name: str | None = None  # the header of `level`
 
 
 def check_size(genes: int, file: str) -> None:

@@ -21,10 +21,14 @@ class GeneColumns:
 
     def read(self, cells: tuple[str, ...]) -> list[Resolution]:
         """The genes of a row. Where a column's cell is empty or unknown, the next stands in."""
-        attempts = [found for reader, cell in zip(self.readers, cells, strict=True) if (found := reader.read(cell))]
-        usable = (found for found in attempts if any(resolution.usable for resolution in found))
+        failures = []
+        for reader, cell in zip(self.readers, cells, strict=True):
+            found = reader.read(cell)
+            if any(resolution.usable for resolution in found):
+                return found
+            failures += [found] if found else []
         # Of cells that all fail, an ambiguous one tells the most, and then a symbol.
-        return next(usable, None) or min(reversed(attempts), key=lambda found: found[0].status, default=[])
+        return min(reversed(failures), key=lambda found: found[0].status, default=[])
 
 
 def find_gene_columns(columns: list[Column], file: str) -> GeneColumns:

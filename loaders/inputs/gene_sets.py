@@ -16,6 +16,7 @@ from kg.loaders.formats.registry import LAYOUTS
 from kg.loaders.ids.forms import Resolution
 from kg.loaders.ids.gene_index import GeneIndex
 from kg.loaders.inputs import gene_lists, studies
+from kg.loaders.inputs.backgrounds import TestedGenes, own_backgrounds, tested_genes
 from kg.loaders.inputs.entries import Entries, ReadingOptions, check_size
 from kg.loaders.inputs.gene_cells import BETWEEN_GENES, NO_GENE, is_stray_number
 from kg.loaders.inputs.gene_tables import GeneTable
@@ -38,10 +39,12 @@ FIXED_FORMATS = {
 
 @dataclass
 class GeneSet:
-    """A set's `weights`, by gene id."""
+    """A set's `weights` by gene id, with what its file says of the study."""
 
     name: str
     weights: dict[str, float] = field(default_factory=dict)
+    peaks: dict[str, int] = field(default_factory=dict)  # of the genes that lie in one
+    tested: TestedGenes | None = None
 
 
 @dataclass(frozen=True)
@@ -57,7 +60,7 @@ class GeneSets:
 def read_gene_sets(source: Source, genes: GeneIndex, options: ReadingOptions) -> GeneSets:
     """The sets in a file of any kind."""
     table = Table.recognise(source, "gene sets", LAYOUTS)
-    entries = FIXED_FORMATS[table.layout](table, genes, options) if table else _free_form(source, genes, options)
+    entries = _entries(source, table, genes, options)
     entries.notes[:0] = table.report.notes if table else sorted(source.notes)
     if options.trait and not (table and table.layout is GWAS_CATALOG):
         if "set" not in entries.rows:
@@ -66,6 +69,16 @@ def read_gene_sets(source: Source, genes: GeneIndex, options: ReadingOptions) ->
     rows = _completed(entries, source.name.split(".")[0])
     sets, resolutions = _assemble(rows, entries, genes, source.name)
     return GeneSets(sets, resolutions, _reading(source.name, entries, rows, sets), entries.notes)
+
+
+def read_background(source: Source, genes: GeneIndex) -> TestedGenes:
+    """All the genes of a file of any kind, significant or not."""
+    entries = _entries(source, Table.recognise(source, "gene sets", LAYOUTS), genes, ReadingOptions(uses_weights=False))
+    return tested_genes(entries.rows, entries, f"of {source.name}")
+
+
+def _entries(source: Source, table: Table | None, genes: GeneIndex, options: ReadingOptions) -> Entries:
+    return FIXED_FORMATS[table.layout](table, genes, options) if table else _free_form(source, genes, options)
 
 
 def typed_gene_sets(
@@ -150,6 +163,10 @@ def _assemble(
         weights = sets[name].weights
         for gene in ids[cell]:
             weights[gene] = max(weight, weights.get(gene, 0))
+    for cell, name, peak in zip(kept["gene"], kept["set"], kept["peak"], strict=True) if "peak" in kept else ():
+        sets[name].peaks |= dict.fromkeys(ids[cell], peak)
+    for name, tested in own_backgrounds(rows, entries, file).items():
+        sets[name].tested = tested
     resolutions = _with_harmless_numbers(list(dict.fromkeys(chain.from_iterable(found.values()))), genes)
     if empty := sorted(set(rows["set"].tolist()) - set(sets)):
         entries.notes.append(f"sets that keep no row are not ranked ({len(empty):,}): {_some(empty)}")

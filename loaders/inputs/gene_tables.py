@@ -21,7 +21,7 @@ from kg.loaders.inputs.entries import NO_COLUMN, Entries, ReadingOptions
 from kg.loaders.inputs.gene_cells import NO_GENE
 from kg.loaders.inputs.gene_columns import chosen_gene_column, find_gene_columns, repeats_the_genes
 from kg.loaders.inputs.headers import Measure
-from kg.loaders.reading.cells import Cells, matches
+from kg.loaders.reading.cells import Cells, matches, numbers
 from kg.loaders.reading.report import InputError
 
 DEFAULT_CUTOFF = 0.05
@@ -49,13 +49,16 @@ class GeneTable:
         self._comparisons = self._find_comparisons()
         self._marks = [column for column in self._others if headers.EXCLUSION_MARK.search(column.words)]
         self._verdict = self._find_verdict()
+        self._level = next(
+            (one for one in self._others if one.is_numeric and headers.names_expression(one.words)), None
+        )
         self._groups = [set_column] if set_column else self._named_groups()
 
     def entries(self, read_columns: ReadColumns) -> Entries:
         """The table's genes, once for each comparison."""
         measured = [one for both in self._comparisons for one in (both.significance, both.weight) if one]
         wanted = [*self._genes.columns, *self._groups, *self._marks, *self._possible_groups()]
-        wanted += [one.column for one in measured] + ([self._verdict] if self._verdict else [])
+        wanted += [one.column for one in measured] + [column for column in (self._verdict, self._level) if column]
         beyond_header = len(self._columns)
         cells = read_columns([*(column.position for column in wanted), beyond_header])
         gene_cells = cells[[column.position for column in self._genes.columns]]
@@ -71,15 +74,25 @@ class GeneTable:
         parts = [self._rows(comparison, cells, genes, left_out, groups) for comparison in self._comparisons]
         self._note_unused_significance()
         is_mouse = any(reader.is_mouse for reader in self._genes.readers)
-        return Entries(pd.concat(parts), self._genes.read, self._how(groups), self._notes, is_mouse)
+        return Entries(
+            pd.concat(parts),
+            self._genes.read,
+            self._how(groups),
+            self._notes,
+            is_mouse,
+            self._level.name if self._level else None,
+        )
 
     def _rows(
         self, comparison: Comparison, cells: pd.DataFrame, genes: Cells, left_out: Cells, groups: list[Column]
     ) -> pd.DataFrame:
         rows = pd.DataFrame({"gene": genes, "left_out": left_out})
         if (test := comparison.significance) and (cutoff := self._cutoff(comparison)) is not None:
-            fails = ~(test.p_values(cells[test.column.position], self._file) <= cutoff)
+            rows["p_value"] = test.p_values(cells[test.column.position], self._file)
+            fails = ~(rows["p_value"] <= cutoff)
             rows.loc[fails & (rows["left_out"] == ""), "left_out"] = f"not significant at {cutoff:g}"
+        if self._level:
+            rows["level"] = numbers(cells[self._level.position], self._file)
         if comparison.weight and self._options.uses_weights:
             rows["weight"] = comparison.weight.weights(cells[comparison.weight.column.position], self._file)
         names = [cells[column.position].replace("", "unnamed") for column in groups]

@@ -122,3 +122,10 @@ def is_header_word(cell: str) -> bool:
     """Whether a cell is made of words that head columns, which `SET` and `TF` are too."""
     words = words_of(cell)
     return any(phrase.search(words) for phrase in (GENE_WORD, ROLE_WORD, GROUP_WORD, HEADER_WORD))
+
+
+def names_expression(column_words: str) -> bool:
+    """Whether a header is that of a gene's mean level in all samples, as `baseMean`, `AveExpr` and `logCPM` are."""
+    mean = "(base|ave|avg|average|mean|median)"
+    level = "(mean|expr(ession)?|counts?|[ct]pm|[fr]pkm|obs|intensity|abundance)"
+    return re.fullmatch(f"(log2?)?({mean}(log2?)?{level}|cpm|amean)", column_words.lower().replace(" ", "")) is not None

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from kg.loaders.formats.gmt import gmt_members
-from kg.loaders.formats.gwas_catalog import gwas_genes
+from kg.loaders.formats.gwas_catalog import GENOME_WIDE_SIGNIFICANCE, gwas_genes
 from kg.loaders.ids.gene_index import GeneIndex
 from kg.loaders.inputs.comparisons import read_p_values
 from kg.loaders.inputs.entries import Entries, ReadingOptions
@@ -12,7 +12,6 @@ from kg.loaders.reading.cells import Cells, by_value
 from kg.loaders.reading.report import InputError
 from kg.loaders.reading.table import Table
 
-GENOME_WIDE_SIGNIFICANCE = 5e-8
 GISTIC_Q_VALUE = 0.25
 SAMPLED_GENES = 200
 
@@ -33,12 +32,12 @@ def read_gistic(table: Table, genes: GeneIndex, options: ReadingOptions) -> Entr
         raise InputError(f"{table.source.name}, line 1: GISTIC's rows 'q value' and 'genes in wide peak' are missing.")
     q_values = dict(enumerate(rows[labels.index("q value")][1][1:]))
     members = [
-        (q_values.get(peak, ""), cell.strip("[]").split("|")[0])
+        (peak, q_values.get(peak, ""), cell.strip("[]").split("|")[0])
         for _, cells in rows[labels.index("genes in wide peak") :]
         for peak, cell in enumerate(cells[1:])
         if cell
     ]
-    frame = pd.DataFrame(members, columns=["q_value", "gene"], dtype=object)
+    frame = pd.DataFrame(members, columns=["peak", "q_value", "gene"], dtype=object)
     cutoff = GISTIC_Q_VALUE if options.cutoff is None else options.cutoff
     frame["left_out"] = _unless_significant(frame["q_value"], cutoff, table.source.name)
     return _entries(frame, genes, [f"the genes of GISTIC's peaks with q ≤ {cutoff:g}", "no weights"])
@@ -47,7 +46,7 @@ def read_gistic(table: Table, genes: GeneIndex, options: ReadingOptions) -> Entr
 def read_gwas_catalog(table: Table, genes: GeneIndex, options: ReadingOptions) -> Entries:
     """A set per trait, of the genes that the authors report or, where they name none, those that the Catalog maps."""
     options.refuse_others("a GWAS Catalog export", "trait", "cutoff", "gene_column")
-    file, rows = table.source.name, table.read()
+    file, rows = table.source.name, table.read(without=("trait_uri", "date", "publication", "study", "region"))
     trait_columns = [column for column in ("trait", "mapped_trait") if column in rows]
     if options.trait:
         rows = pd.concat(rows_named(rows, trait, trait_columns, file).assign(trait=trait) for trait in options.trait)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
 from kg.loaders.ids.forms import Resolution
-from kg.loaders.ids.phenotype_index import words
+from kg.loaders.ids.names import words
 from kg.loaders.ids.term_index import TermIndex
 from kg.loaders.reading.cells import BLANKS
 from kg.loaders.reading.report import InputError
@@ -88,14 +88,18 @@ def _read_mention(mention: str, terms: TermIndex) -> tuple[Resolution, bool]:
     by_name = terms.resolve(label) if label else Resolution(mention, "unknown")
     found = terms.resolve(identifier[0]) if identifier else by_name
     is_denied = False
-    if not by_name.usable and (denial := DENIAL.search(label)):
-        by_name = terms.resolve(DENIAL.sub(" ", label, count=1))
+    denial = DENIAL.search(label) if by_name.status != "used" else None
+    denied = terms.resolve(DENIAL.sub(" ", label, count=1)) if denial else by_name
+    if denial and (denied.usable or not by_name.usable):
+        by_name = denied
         found = found if identifier else by_name
         is_part_of_name = bool(identifier) and not by_name.usable and _opens_alike(denial[0], found.name)
         is_denied = not is_part_of_name
     if found.usable and by_name.usable and by_name.id != found.id:
         note = f"{found.id} is {found.name}, but that name is {by_name.id}'s; give them one by one"
         return Resolution(mention, "ambiguous", note=note), is_denied
+    if not identifier:
+        found = terms.with_suggestions(found)
     return replace(found, given=mention), is_denied
 
 

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from kg.loaders.formats.mondo import SSSOM
+from kg.loaders.formats.mondo import SSSOM, equivalents
 from kg.loaders.formats.omim import MIM2GENE, MIM2GENE_MEDGEN
 from kg.loaders.formats.registry import open_table
 from kg.loaders.ids.forms import gene_id, phenotype_id
@@ -27,12 +27,9 @@ def _from_mondo_ontology(source: Source) -> Parsed:
     ontology = read_ontology(source)
     if ontology.source != "MONDO":
         raise InputError(f"{source.name} is an ontology that maps no diseases: give it to `kg load ontology`.")
-    terms = ontology.frame[~ontology.frame["obsolete"].astype(bool)]
-    pairs = pd.DataFrame({"id": terms["equivalents"], "mondo": terms["id"]}).explode("id").dropna()
+    pairs = equivalents(ontology.frame)
     report = Report(source.name, "Mondo's OBO file", len(pairs))
-    return Parsed(
-        report.without_repeats(pairs.sort_values("mondo", kind="stable"), ["id"]), report, "Mondo", ontology.date
-    )
+    return Parsed(report.without_repeats(pairs, ["id"]), report, "Mondo", ontology.date)
 
 
 def _diseases(table: Table) -> pd.DataFrame:

@@ -9,12 +9,14 @@ from typing import Any
 
 import pandas as pd
 
+from kg.loaders.formats import mondo
 from kg.loaders.ids.forms import phenotype_id
 from kg.loaders.reading.cells import date_in
 from kg.loaders.reading.report import InputError, Parsed, Report
 from kg.loaders.reading.source import Source
 
 ONTOLOGIES = ("HP", "GO", "MONDO")
+DISOWNED = re.compile(r"^ (EXCLUDE|DUBIOUS)\b")  # synonyms that Mondo lists only to warn against them
 TAGS = re.compile(
     r"^[ \t]*(id|name|alt_id|is_a|is_obsolete|replaced_by|consider|synonym|namespace|relationship|xref):[ \t]*(.*)",
     re.M,
@@ -28,6 +30,8 @@ def is_obo(source: Source) -> bool:
 
 def read_ontology(source: Source) -> Parsed:
     """A row per term. `source` is the prefix of its ids, and `parents` holds is_a and, for GO, part_of."""
+    if mondo.is_json(source):
+        return _checked(source, mondo.json_terms(source), date_in(source.name), "Mondo as JSON")
     header, *stanzas = re.split(r"(?m)^[ \t]*(?=\[\w+\][ \t]*$)", source.text())
     terms, lines, line = [], [], header.count("\n") + 1
     for stanza in stanzas:
@@ -37,19 +41,28 @@ def read_ontology(source: Source) -> Parsed:
         line += stanza.count("\n")
     if not terms:
         raise InputError(
-            f"{source.name}, line 1: this is no OBO ontology, as it has no [Term]; give hp.obo or go-basic.obo."
+            f"{source.name}, line 1: this is no OBO ontology, as it has no [Term]; give that of HPO, Mondo or GO."
         )
-    frame = pd.DataFrame(terms, index=lines, dtype=object)
-    report = Report(source.name, "OBO", len(frame))
+    version = re.search(r"(?m)^data-version:(.*)", header)
+    return _checked(
+        source, pd.DataFrame(terms, index=lines, dtype=object), date_in(version[1]) if version else None, "OBO"
+    )
+
+
+def _checked(source: Source, frame: pd.DataFrame, date: str | None, form: str) -> Parsed:
+    report, first_line = Report(source.name, form, len(frame)), frame.index[0]
     frame = report.lose(frame, ~frame["id"].str.fullmatch(r"\w+:\w+"), "a term without an id", frame["name"])
     prefixes = frame["id"].str.partition(":")[0] if len(frame) else frame["id"]
     prefix = next((name for name, _ in Counter(prefixes).most_common(1)), "")
     if prefix not in ONTOLOGIES:
-        raise InputError(f"{source.name}, line {lines[0]}: this ontology is not HPO, GO or Mondo.")
+        raise InputError(f"{source.name}, line {first_line}: this ontology is not HPO, GO or Mondo.")
     frame = report.without_repeats(report.skip(frame, prefixes != prefix, "a term of another ontology"), ["id"])
     _check_parents(source.name, frame, prefix)
-    version = re.search(r"(?m)^data-version:(.*)", header)
-    return Parsed(frame, report, prefix, date_in(version[1]) if version else None)
+    if prefix == "MONDO":
+        frame = report.skip(frame, mondo.are_of_animals(frame), "a disease of other animals")
+        kept = set(frame["id"])
+        frame = frame.assign(parents=frame["parents"].map(lambda parents: [one for one in parents if one in kept]))
+    return Parsed(frame, report, prefix, date)
 
 
 def _term(stanza: str) -> dict[str, Any]:
@@ -60,7 +73,8 @@ def _term(stanza: str) -> dict[str, Any]:
     def ids(tag: str, lead: str = "") -> list[str]:
         return [match[1] for value in tags[tag] if (match := re.match(lead + r"(\w+:\w+)", value))]
 
-    exact = (re.match(r'"((?:[^"\\]|\\.)*)" EXACT', value) for value in tags["synonym"])
+    matches = (re.match(r'"((?:[^"\\]|\\.)*)" (\w+)(.*)', value) for value in tags["synonym"])
+    synonyms = [(_unescaped(match[1]), match[2]) for match in matches if match and not DISOWNED.search(match[3])]
     return {
         "id": "".join(ids("id")[:1]),
         "name": _unescaped("".join(tags["name"][:1])) or None,
@@ -69,7 +83,8 @@ def _term(stanza: str) -> dict[str, Any]:
         "alt_ids": ids("alt_id"),
         "replaced_by": ids("replaced_by"),
         "consider": ids("consider"),
-        "synonyms": [_unescaped(match[1]) for match in exact if match],
+        "synonyms": [name for name, scope in synonyms if scope == "EXACT"],
+        "related_synonyms": [name for name, scope in synonyms if scope != "EXACT"],
         "equivalents": [
             found
             for value in tags["xref"]

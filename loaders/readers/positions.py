@@ -2,7 +2,7 @@
 
 from kg.loaders.formats.genome import BED
 from kg.loaders.formats.registry import open_table
-from kg.loaders.ids.forms import chromosome_name
+from kg.loaders.ids.forms import assembly_name, chromosome_name
 from kg.loaders.ids.gene_index import GeneIndex
 from kg.loaders.reading.cells import by_value, whole_digits
 from kg.loaders.reading.report import InputError, Parsed
@@ -10,7 +10,7 @@ from kg.loaders.reading.source import Source
 
 
 def read_positions(source: Source, genes: GeneIndex) -> Parsed:
-    """The columns `id`, `chromosome`, `start` and `end`: one-based, both ends included."""
+    """The columns `id`, `chromosome`, `start` and `end`: one-based, both ends included. `version` is the assembly."""
     table = open_table(source, "positions")
     if not {"chromosome", "start", "end"} <= set(table.columns):
         raise InputError(f"{source.name} lacks the columns of chromosome, start and end.")
@@ -28,4 +28,5 @@ def read_positions(source: Source, genes: GeneIndex) -> Parsed:
     # One gene on both X and Y, or in several rows, gets the same place whatever their order.
     placed = placed.assign(how=genes.directness(placed)).sort_values(["how", "chromosome", "start", "end"])
     placed = report.without_repeats(placed, ["id"])
-    return Parsed(placed[["id", "chromosome", "start", "end"]], report)
+    assembly = assembly_name(source.name) or assembly_name(table.preamble)
+    return Parsed(placed[["id", "chromosome", "start", "end"]], report, version=assembly)

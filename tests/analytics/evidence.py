@@ -6,6 +6,7 @@ import numpy as np
 import scipy.sparse as sp
 
 from kg.analytics.arrays import sparse
+from kg.analytics.enrichment.knowledge import FullGroupedKnowledge, GroupedKnowledge, Hierarchy
 from kg.analytics.evidence import KINDS
 from kg.analytics.evidence.facts import NamedSets, Profile
 from kg.analytics.models.knowledge import FullKnowledge, PhenotypeTerms
@@ -65,6 +66,18 @@ def with_evidence(knowledge, bare=False, discovery_weights=None):
     )
 
 
+def with_hierarchy(knowledge, parents=None, leads=None):
+    """Each phenotype is the disease of its own number, and `parents` may have more. By default there are no groups."""
+    parents = sparse([], [], [], (len(knowledge.phenotypes),) * 2) if parents is None else parents
+    leads = sparse([], [], [], (len(knowledge.genes), parents.shape[0])) if leads is None else leads
+    hierarchy = Hierarchy(lambda ids: np.arange(len(ids)), parents, ancestors(parents), leads)
+    grouped = FullGroupedKnowledge if isinstance(knowledge, FullKnowledge) else GroupedKnowledge
+    return grouped(**{field.name: getattr(knowledge, field.name) for field in fields(knowledge)}, hierarchy=hierarchy)
+
+
 def suited(method, knowledge, bare=False):
     """The knowledge in the type that the method asks for."""
-    return knowledge if isinstance(knowledge, method.knowledge_type) else with_evidence(knowledge, bare)
+    if isinstance(knowledge, method.knowledge_type):
+        return knowledge
+    full = with_evidence(knowledge, bare)
+    return full if isinstance(full, method.knowledge_type) else with_hierarchy(full)

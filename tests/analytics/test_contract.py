@@ -8,6 +8,7 @@ import scipy.sparse as sp
 
 from kg.analytics.errors import AnalysisError
 from kg.analytics.methods import METHODS, GeneRanker, PhenotypeRanker, methods_for
+from kg.analytics.methods.enrichment import SetTest
 from kg.analytics.queries import GeneQuery
 
 from .evidence import suited
@@ -33,6 +34,10 @@ def error(name):
 @pytest.mark.parametrize("name", methods_for(PhenotypeRanker))
 def test_gene_sets_in_a_block_score_as_alone(name, hide):
     method, genes = built(name), GENES.copy()
+    if hide and not method.can_hide:
+        with pytest.raises(AnalysisError, match="cannot hide"):
+            method.score_phenotypes(genes, genes > 0)
+        return
     block = method.score_phenotypes(genes, genes > 0 if hide else None)
     alone = [method.score_phenotypes(g[:, None], g[:, None] > 0 if hide else None) for g in genes.T]
     assert block.shape == (30, 7) and (genes == GENES).all()
@@ -54,7 +59,7 @@ def test_phenotypes_in_a_block_score_as_alone(name):
     assert np.isnan(block[:, 0]).all() or name == "degree"
 
 
-@pytest.mark.parametrize("name", sorted(set(methods_for(PhenotypeRanker)) - {"degree"}))
+@pytest.mark.parametrize("name", sorted(set(methods_for(PhenotypeRanker)) - set(methods_for(SetTest)) - {"degree"}))
 def test_the_response_is_linear(name):
     method, mixture = built(name), np.linspace(-1, 2, 7)[:, None]
     np.testing.assert_allclose(
@@ -78,6 +83,12 @@ def test_carriers_sum_to_the_score(name, query):
             assert carriers.neighbours.sum() == pytest.approx(scores[gene], abs=error(name))
 
 
+@pytest.mark.parametrize("name", methods_for(GeneRanker))
+def test_a_group_of_one_phenotype_scores_as_that_phenotype(name):
+    groups = KNOWLEDGE.group_queries(KNOWN.members)
+    np.testing.assert_allclose(built(name).score_genes(groups), built(name).score_genes(KNOWN), atol=error(name))
+
+
 @pytest.mark.parametrize("name", METHODS)
 def test_bad_parameters_are_refused(name):
     bad = [{"unheard_of": 0.5}]
@@ -98,7 +109,7 @@ def test_a_lasting_memo_never_answers_for_other_inputs(name):
     def scores(knowledge, given):
         method = built(name, knowledge, **given)
         if isinstance(method, PhenotypeRanker):
-            yield method.score_phenotypes(GENES, GENES > 0)
+            yield method.score_phenotypes(GENES, GENES > 0 if method.can_hide else None)
             yield method.score_phenotypes(GENES)
         if isinstance(method, GeneRanker):
             yield method.score_genes(knowledge.queries(np.arange(30)))

@@ -35,7 +35,7 @@ def test_leave_one_out_ranks_as_a_literal_recomputation(name):
 
 
 @pytest.mark.parametrize("large", [False, True])
-@pytest.mark.parametrize("name", methods_for(PhenotypeRanker))
+@pytest.mark.parametrize("name", [name for name, method in methods_for(PhenotypeRanker).items() if method.can_hide])
 def test_a_hidden_association_leaves_no_trace_that_breaks_a_tie(name, large, monkeypatch):
     monkeypatch.setattr(rcnet, "LARGE_SET_UP", -1 if large else np.inf)
     gene = (G @ A).sum(axis=1).argmax()

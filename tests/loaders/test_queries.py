@@ -19,8 +19,6 @@ from tests.loaders.readers import (
     C,
     D,
     X,
-    Y,
-    Z,
     columns_of,
     gene_sets,
     parse,
@@ -151,15 +149,9 @@ def test_a_trait_and_a_cutoff_choose_genes():
         values("gene sets", text, trait=("toe",))
 
 
-@pytest.mark.parametrize("given", ["900201", "OMIM:900201", "MIM 900201", "#900201", "blue toe"])
+@pytest.mark.parametrize("given", ["900201", "OMIM:900201", "MIM 900201", "#900201"])
 def test_phenotype(given):
-    assert PHENOTYPES.resolve(given).id == X
-
-
-def test_a_name_with_several_matches_lists_them():
-    found = PHENOTYPES.resolve("blue ear")
-    assert found.status == "ambiguous"
-    assert Y in found.note and Z in found.note
+    assert PHENOTYPES.find(given) == X
 
 
 @pytest.mark.parametrize(

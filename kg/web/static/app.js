@@ -112,11 +112,11 @@ function showAnswer({ query, answer }) {
   history.replaceState(null, "", query.link);
   const subject = query.mode === "disease" ? answer.ids[0].name : `these ${query.mode}`;
   byId("heading").textContent = `${query.mode === "genes" ? "Diseases" : "Genes"} for ${subject}`;
-  status.textContent = `${answer.rows.length} rows by ${answer.method}, on network ${answer.network} and release ${answer.release}. Select a row to see why.`;
+  status.textContent = `${answer.verdict ?? ""} ${answer.rows.length} rows by ${answer.method}, on network ${answer.network} and release ${answer.release}. Select a row to see why.`;
   byId("save").hidden = query.mode !== "genes" || !options.can_save;
   byId("share").hidden = Boolean(query.body.file || query.body.phenopacket);
   byId("reading").textContent = answer.reading.join(" ");
-  showFates(answer.ids, answer.notes.filter((note) => !answer.reading.includes(note)));
+  showFates(answer.ids, answer.notes.filter((note) => ![answer.verdict, ...answer.reading].includes(note)));
   showRanking(answer.rows, (row) => explain(
     `Why ${row.name}?`,
     query.mode === "genes"

@@ -3,11 +3,13 @@ import { byId, element } from "./dom.js";
 
 const TITLES = {
   set: "Set", rank: "Rank", name: "Name", id: "Id", known: "Status", score: "Score", finding: "Finding",
-  p_value: "p", fdr: "FDR", genes: "Known query genes", disease: "Matching disease", terms: "Matching terms",
+  overlap: "Overlap", p_value: "p", fdr: "FDR", genes: "Known query genes", gwas_genes: "From GWAS",
+  related_genes: "Related genes", known_for: "Known for", disease: "Matching disease", terms: "Matching terms",
 };
 const SITES = {
   OMIM: "https://omim.org/entry/",
   ORPHA: "https://www.orpha.net/en/disease/detail/",
+  MONDO: "https://monarchinitiative.org/MONDO:",
   NCBIGene: "https://www.ncbi.nlm.nih.gov/gene/",
 };
 const LISTED_FATES = 2000;
@@ -25,9 +27,11 @@ function cell(row, column) {
   const value = row[column] ?? "";
   if (column === "name") return [element("button", { type: "button", title: "Explain" }, value)];
   if (column === "id") return [value, ...(row.twins ? row.twins.split(",") : [])].map(link);
+  if (column === "overlap") return [`${value} of ${row.size}`];
+  if (column === "known" && !value && row.known_for) return [element("span", { class: "known" }, "sibling")];
   if (column === "known") return [element("span", { class: value ? "known" : "new" }, value ? "known" : "new")];
-  if (column === "terms") return [element("small", {}, value)];
-  if (column === "genes") return [value.replaceAll(",", ", ")];
+  if (["terms", "known_for"].includes(column)) return [element("small", {}, value)];
+  if (column.endsWith("genes")) return [value.replaceAll(",", ", ")];
   return [typeof value === "number" && column !== "rank" ? figure(value) : String(value)];
 }
 

@@ -1,0 +1,1 @@
+"""Tests of a gene set against diseases as people name them, or against functions."""

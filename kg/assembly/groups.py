@@ -1,0 +1,81 @@
+"""What follows from the hierarchy of diseases: their members, their known genes, and their leads from GWAS."""
+
+import numpy as np
+import scipy.sparse as sp
+
+from kg.analytics.arrays import Array, Sparse, binary, ratio, scaled, sparse
+from kg.analytics.enrichment.knowledge import Hierarchy
+from kg.analytics.knowledge import Knowledge
+from kg.analytics.memo import Arrays
+from kg.assembly.associations import associations
+from kg.assembly.diseases import diseases_of
+from kg.store.catalog import Selection
+from kg.store.snapshot import Snapshot
+
+# A parent with more subtypes, such as "autosomal recessive disease", does not make them siblings.
+LARGEST_FAMILY = 200
+
+
+def hierarchy(snapshot: Snapshot, selection: Selection, genes: Array) -> Hierarchy:
+    """With the leads, among the genes at these positions, that were published by the selection's date."""
+    diseases, loci = diseases_of(snapshot), snapshot.loci()
+    is_known = np.ones(len(loci["date"]), bool)
+    if not selection.current and selection.release:
+        is_known &= loci["date"] <= snapshot.catalog.release(selection.release).date
+    if selection.loci_before:
+        is_known &= loci["date"] < selection.loci_before
+    pairs, shape = (loci["gene"][is_known], loci["disease"][is_known]), (snapshot.count("Gene"), len(diseases.ids))
+    leads = sp.csr_array((np.ones(is_known.sum()), pairs), shape=shape)[genes]
+
+    def numbers_of(phenotypes: list[str]) -> Array:
+        position = snapshot.phenotypes.position
+        return np.asarray(diseases.of_phenotype[[position[phenotype] for phenotype in phenotypes]])
+
+    return Hierarchy(numbers_of, diseases.parents, diseases.above, leads)
+
+
+def member_shares(snapshot: Snapshot, knowledge: Knowledge, numbers: Array) -> Sparse:
+    """m × q: the phenotypes of these diseases. Their own entries have half of the weight, and their subtypes half."""
+    diseases, position = diseases_of(snapshot), snapshot.phenotypes.position
+    ranked = [position[phenotype] for phenotype in knowledge.phenotypes]
+    own = diseases.entries[numbers][:, ranked]
+    of_subtypes = sp.csr_array(diseases.members[numbers][:, ranked] - own)
+    shares = sp.csr_array(_rows_summing_to_one(own) + _rows_summing_to_one(of_subtypes))
+    return sp.csr_array(_rows_summing_to_one(shares).T)
+
+
+def _rows_summing_to_one(matrix: Sparse) -> Sparse:
+    return scaled(matrix, ratio(1.0, matrix.sum(axis=1)))
+
+
+class KnownGenes:
+    """The genes that have an association of any kind with a disease or a subtype, or else with a sibling."""
+
+    def __init__(self, snapshot: Snapshot, selection: Selection) -> None:
+        def export() -> Arrays:
+            return {"genes": binary(sp.csr_array(associations(snapshot, selection, all_kinds=True).T))}
+
+        self._diseases = diseases_of(snapshot)
+        # All the graph's phenotypes × all its genes.
+        self._genes_of: Sparse = snapshot.part(("genes of", selection.release, selection.current), export)["genes"]
+
+    def of(self, numbers: Array) -> Sparse:
+        """q × all the graph's genes: those known for each of these diseases."""
+        return binary(sp.csr_array(self._diseases.members[numbers] @ self._genes_of))
+
+    def of_siblings(self, numbers: Array) -> Sparse:
+        """The same for their families, which they are part of."""
+        return binary(sp.csr_array(self._families(numbers) @ self._genes_of))
+
+    def phenotypes(self, disease: int, genes: Array, of_siblings: bool = False) -> list[Array]:
+        """For each gene, those of the disease's phenotypes that it is known for; or those of its family's."""
+        members = (self._families(np.array([disease])) if of_siblings else self._diseases.members[[disease]]).indices
+        return [np.sort(members[has]) for has in self._genes_of[members][:, genes].T.toarray() > 0]
+
+    def _families(self, numbers: Array) -> Sparse:
+        """q × phenotypes: the members of each disease's parents."""
+        diseases = self._diseases
+        parents = diseases.parents[numbers].tocoo()
+        is_family = diseases.subtypes[parents.col] <= LARGEST_FAMILY
+        families = sparse(parents.row[is_family], parents.col[is_family], 1, parents.shape)
+        return sp.csr_array(families @ diseases.members)
