@@ -48,6 +48,7 @@ class Background:
 
     genes: Array  # positions
     levels: Array | None = None  # for each, how strongly it is expressed; NaN where that is not known
+    is_coding: Array | None = None  # for each, whether it codes a protein
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,7 +7,7 @@ import numpy as np
 from kg.analytics.arrays import Array, in_blocks, once, ratio, spreads
 from kg.analytics.memo import Arrays
 from kg.analytics.methods import PhenotypeRanker
-from kg.analytics.null import OUTSIDE, expression_classes
+from kg.analytics.null import OUTSIDE, background_classes
 from kg.analytics.queries import GeneSetQuery
 
 DRAWS = 192
@@ -23,7 +23,8 @@ class Significance:
     """Each phenotype's response is standardised by its mean and spread under the null, and then all are pooled.
 
     The response is linear in the query, so the mean and spread of any set follow from those of one gene of each
-    degree class. The pool holds DRAWS × m values; beyond its TAIL largest, a Pareto tail stands in for counting.
+    class: of degree, and of whether it has a disease.
+    The pool holds DRAWS × m values; beyond its TAIL largest, a Pareto tail stands in for counting.
     """
 
     def __init__(self, method: PhenotypeRanker, rough: PhenotypeRanker) -> None:
@@ -32,7 +33,9 @@ class Significance:
         strength = method.knowledge.network.strength
         count = int(np.clip(len(strength) // MIN_BIN_SIZE, 1, MAX_BINS))
         edges = np.unique(np.quantile(strength, np.arange(1, count) / count))
-        self._bin = np.unique(np.searchsorted(edges, strength), return_inverse=True)[1]
+        self._bin = np.unique(2 * np.searchsorted(edges, strength) + method.knowledge.has_disease, return_inverse=True)[
+            1
+        ]
         self._members = [np.flatnonzero(self._bin == number) for number in range(self._bin.max() + 1)]
 
     def p_values(self, query: GeneSetQuery, hide_own: bool = False) -> Array:
@@ -65,7 +68,7 @@ class Significance:
 
     def sampler(self, query: GeneSetQuery) -> Callable[[int], Array]:
         """From a seed to n weights: each locus's on a random gene of the background that is like one of its own."""
-        expression = expression_classes(query.background, len(self._bin))
+        expression = background_classes(query.background, len(self._bin))
         classes = np.where(expression == OUTSIDE, OUTSIDE, expression * len(self._members) + self._bin)
         members = {number: np.flatnonzero(classes == number) for number in np.unique(classes[query.genes])}
         weights = np.bincount(query.loci, query.weights) / np.bincount(query.loci)

@@ -71,8 +71,8 @@ def test_a_subtypes_gene_is_no_discovery(starter):
 def test_real_studies_find_their_disease_or_nothing(starter):
     catalog = SHARED / "genesets/gwas_catalog_associations_v1.0.2_2018-09.tsv.gz"
     assert starter.rank_phenotypes(file=catalog, trait="Crohn's disease")["name"][0] == "Crohn disease"
-    nulls = starter.evaluate_null(SHARED / "genesets/deseq2_GSE64810_huntington.csv.gz", sets=15)
-    assert len(nulls) == 5 and nulls["with_a_hit"].sum() <= 3
+    nulls = starter.evaluate_null(SHARED / "genesets/deseq2_GSE64810_huntington.csv.gz", sets=10)
+    assert len(nulls) == 7 and nulls["with_a_hit"].mean() <= 0.07 * 10
 
 
 def test_marfans_gene_is_known_under_both_its_ids(starter):

@@ -6,7 +6,7 @@ import numpy as np
 import scipy.sparse as sp
 
 from kg.analytics.arrays import Array, Sparse, ratio
-from kg.analytics.null import OUTSIDE, expression_classes
+from kg.analytics.null import OUTSIDE, background_classes
 from kg.analytics.queries import Background, GeneSetQuery
 
 
@@ -14,10 +14,9 @@ class BayesFactor:
     """If the set has to do with target t, gene g is 1 + θ K[g,t] times likelier to be in it than others of its class.
 
     So each gene has the likelihood ratio (1 + θ K[g,t]) / (1 + θ μ), where μ is the mean of K[·,t] in its class. The
-    Bayes factor is their product, averaged over the `effects` θ. Its mean under the null is at most 1, so by Markov's
-    inequality its inverse is a p-value.
+    Bayes factor is their product, averaged over the `effects` θ. Its mean under the null is at most 1.
 
-    A class is of genes that are alike in expression, and in whether they are annotated.
+    A class is of genes that are alike in type and expression, and in whether they are annotated.
     """
 
     def __init__(self, strengths: Sparse, effects: tuple[float, ...], is_annotated: Array) -> None:
@@ -59,7 +58,7 @@ class BayesFactor:
 
     def _compute_null(self, background: Background | None) -> tuple[Array, Array]:
         """Each gene's class; and effects × classes × T: ln(1 + θ μ)."""
-        expression = expression_classes(background, len(self._is_annotated))
+        expression = background_classes(background, len(self._is_annotated))
         classes, genes = 2 * expression + self._is_annotated, np.flatnonzero(expression != OUTSIDE)
         sizes = np.bincount(classes[genes])
         weights = ratio(1.0, sizes).astype(np.float32)[classes[genes]]

@@ -1,5 +1,6 @@
 """Tests of a gene set against each disease, with its subtypes and its leads from GWAS."""
 
+import math
 from abc import abstractmethod
 
 import numpy as np
@@ -12,15 +13,17 @@ from kg.analytics.errors import AnalysisError
 from kg.analytics.methods.base import PhenotypeRanker, unless_empty
 from kg.analytics.models.fitted import FittedWeights
 from kg.analytics.queries import GeneSetQuery
+from kg.analytics.ranks import false_discovery_rates
 
 # From a study in which a disease's genes are only twice as likely as others, to a list of nothing else.
 EFFECTS_OF_KNOWN_GENES = (2, 6, 30, 200, 1500, 10_000)
 EFFECTS_OF_RELATED_GENES = (0.01, 0.1, 1)
 DAMPING = 3.0
+SMALLEST_P_VALUE = 1e-300
 
 
 class SetTest(PhenotypeRanker):
-    """A method whose score is -log₁₀ of a p-value, where that is positive."""
+    """A method whose score gives a p-value, in the same order."""
 
     knowledge_type = GroupedKnowledge
     knowledge: GroupedKnowledge
@@ -29,6 +32,16 @@ class SetTest(PhenotypeRanker):
     @abstractmethod
     def test(self, query: GeneSetQuery) -> Array:
         """A score for each of the `targets`."""
+
+    @abstractmethod
+    def p_values(self, scores: Array) -> Array:
+        """Those of the scores."""
+
+    def significance(self, scores: Array) -> tuple[Array, Array]:
+        """The p-values and false discovery rates, for the scores of all the targets."""
+        p_values, rates = np.maximum(self.p_values(scores), SMALLEST_P_VALUE), np.ones(len(scores))
+        rates[p_values < 1] = false_discovery_rates(p_values[p_values < 1], len(scores))
+        return p_values, rates
 
     def has_evidence(self, genes: Array) -> bool:
         """Whether any of these genes leads to any target."""
@@ -81,6 +94,15 @@ class Enrichment(SetTest):
         damped = np.minimum(of_related, DAMPING * np.log1p(np.maximum(of_related, 0) / DAMPING))
         return np.asarray((of_known + damped) / np.log(10))
 
+    def p_values(self, scores: Array) -> Array:
+        """As for a one-sided likelihood-ratio test, in which √(2 ln ratio) is a standard normal score.
+
+        The Bayes factor is an average, and so less than the largest likelihood ratio, which errs on the safe side.
+        """
+        p_values, is_above_one = np.ones(len(scores)), scores > 0
+        p_values[is_above_one] = [math.erfc(root) / 2 for root in np.sqrt(np.log(10) * scores[is_above_one]).tolist()]
+        return p_values
+
     @property
     def related(self) -> Sparse:
         return self._related
@@ -98,7 +120,7 @@ class Enrichment(SetTest):
 
 
 class Fisher(SetTest):
-    """Fisher's one-sided exact test of the overlap, within the background. It ignores weights, loci and networks."""
+    """-log₁₀ p of Fisher's one-sided exact test within the background. It ignores weights, loci and networks."""
 
     name = "fisher"
 
@@ -113,7 +135,10 @@ class Fisher(SetTest):
         tables, which = np.unique(overlaps * (population + 1) + sizes * (overlaps > 0), return_inverse=True)
         overlap, size = np.divmod(tables, population + 1)
         p_values = hypergeom.sf(overlap - 1, population, size, len(query.genes))
-        return np.asarray(np.abs(np.log10(np.maximum(p_values, 1e-300)))[which])
+        return np.asarray(np.abs(np.log10(np.maximum(p_values, SMALLEST_P_VALUE)))[which])
+
+    def p_values(self, scores: Array) -> Array:
+        return np.asarray(10.0**-scores)
 
     @property
     def related(self) -> Sparse:

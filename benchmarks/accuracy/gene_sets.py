@@ -41,8 +41,9 @@ def named_sets(graph, folder):
 
 
 def nulls(graph, folder):
-    show("Nothing to find: diseases", graph.evaluate_null(folder / TABLE))
-    show("Nothing to find: functions", graph.evaluate_null(folder / TABLE, functions=True))
+    """The rules for loci were chosen with the seed 0."""
+    show("Nothing to find: diseases", graph.evaluate_null(folder / TABLE, seed=1))
+    show("Nothing to find: functions", graph.evaluate_null(folder / TABLE, functions=True, seed=1))
     show("Nothing to find: rcnet-corr", graph.evaluate_null(folder / TABLE, method="rcnet-corr", sets=20))
 
 

@@ -20,6 +20,7 @@ from kg.store.snapshot import Snapshot
 from kg.store.store import Store
 
 WINDOWS, GENES_IN_A_WINDOW = 5, 40
+SMALL_SETS = (5, 50)
 LARGE_SHARE = 0.15  # of the genome
 EXPRESSED_SHARE = 0.1  # of the tested genes, drawn from the more expressed half
 
@@ -70,6 +71,9 @@ def _random_sets(
         ]
 
     yield "large random sets", drawn(coding, [1.0] * int(LARGE_SHARE * len(coding) + 1))
+    with_disease = sorted({table["id"][gene] for gene in snapshot.associations()["gene"].tolist()})
+    for size in (size for size in SMALL_SETS if size < len(with_disease) / 2):
+        yield f"{size} random disease genes", drawn(with_disease, [1.0] * size)
     places = gene_places(snapshot)
     in_order = sorted((gene for gene in coding if gene in places), key=places.__getitem__)
     if len(in_order) > WINDOWS * GENES_IN_A_WINDOW:

@@ -14,7 +14,6 @@ from kg.api.queries import (
     weight_columns,
 )
 from kg.api.studies import Studies
-from kg.api.tested_sets import p_values_and_rates
 from kg.assembly.diseases import diseases_of
 from kg.assembly.groups import KnownGenes
 from kg.errors import NoEvidenceError
@@ -39,14 +38,15 @@ class SetAccount(Account):
                 f"{name} is not tested: it has no genes or phenotypes, just those of one subtype, or too many genes."
             )
         target, scores = int(np.flatnonzero(targets.numbers == number)[0]), test.test(query)
-        p_value, rate = (float(values[target]) for values in p_values_and_rates(scores))
+        p_value, rate = (float(values[target]) for values in test.significance(scores))
         strengths, causes, related = (
             matrix[query.genes][:, [target]].toarray()[:, 0]
             for matrix in (targets.strengths, targets.causes, test.related)
         )
         overlap, mendelian = int(np.count_nonzero(strengths)), int(np.count_nonzero(causes))
         kinds = f" ({mendelian} Mendelian, {overlap - mendelian} from GWAS alone)" if overlap > mendelian else ""
-        others = f", and {np.count_nonzero(related):,} more are related to it" if related.any() else ""
+        more = np.count_nonzero(related)
+        others = f", and {more:,} more {'is' if more == 1 else 'are'} related to it" if more else ""
         summary = (
             f"{overlap:,} of the set's {len(query.genes):,} genes are among the {targets.sizes[target]:,} of {name}"
             f"{kinds}{others}: p {p_value:.2g}, FDR {rate:.2g}."

@@ -210,7 +210,8 @@ def _known_for(
     names = []
     for phenotypes, of_relatives in zip(own, of_family, strict=True):
         others = dict.fromkeys(diseases.of_phenotype[phenotypes if len(phenotypes) else of_relatives].tolist())
-        listed = [diseases.label(other) for other in others if other != number]
+        listed = [diseases.label(other) for other in sorted(others, key=lambda other: other != number)]
+        listed = [] if list(others) == [number] else listed
         more = [f"+{len(listed) - LISTED_DISEASES}"] if len(listed) > LISTED_DISEASES else []
         names.append("; ".join(listed[:LISTED_DISEASES] + more))
     if "finding" in described:

@@ -36,7 +36,7 @@ class Studies:
         """For a set whose genes are all ranked."""
         genes = np.array([self._knowledge.gene_position[gene] for gene in gene_set.weights], int)
         weights = np.array(list(gene_set.weights.values()))
-        return GeneSetQuery(genes, weights, self._loci(gene_set), self._background(gene_set, genes))
+        return GeneSetQuery(genes, weights, self._loci(gene_set), self._background(gene_set))
 
     def describe(self, sets: list[GeneSet], feedback: Feedback) -> None:
         """Say what the largest set is compared with, unless that is simply as many genes from the whole genome."""
@@ -50,7 +50,11 @@ class Studies:
                 example = self._snapshot.symbol(outside[0])
                 feedback.note(f"{len(outside):,} of the set's genes, such as {example}, are added to the background.")
         elif is_large or loci < len(query.genes):
-            matched = ", matched on expression in GTEx" if query.background else ""
+            matched = (
+                ", matched on expression in GTEx"
+                if is_large and "expression" in self._snapshot.catalog.profiles
+                else ""
+            )
             parts.append(f"random sets of the whole genome{matched}")
         if loci < len(query.genes):
             how = "by their peaks" if gene_set.peaks else f"on {chosen_assembly(self._snapshot)}"
@@ -76,33 +80,36 @@ class Studies:
     def _tested(self, gene_set: GeneSet) -> TestedGenes | None:
         return self._given or (None if self._ignores_tables else gene_set.tested)
 
-    def _background(self, gene_set: GeneSet, genes: Array) -> Background | None:
+    def _background(self, gene_set: GeneSet) -> Background | None:
         if (tested := self._tested(gene_set)) is None:
-            return self._by_usual_expression if len(genes) >= LARGE_SET else None
+            return self._whole_genome if len(gene_set.weights) >= LARGE_SET else None
+        if outside := [gene for gene in gene_set.weights if gene not in tested.levels]:
+            return self._of_levels(tested.levels | dict.fromkeys(outside, np.nan))
         if tested not in self._backgrounds:
-            position = self._knowledge.gene_position
-            ranked = {position[gene]: level for gene, level in tested.levels.items() if gene in position}
-            self._backgrounds[tested] = Background(np.array(list(ranked), int), np.array(list(ranked.values()), float))
-        background = self._backgrounds[tested]
-        outside = np.array(
-            [at for at, gene in zip(genes, gene_set.weights, strict=True) if gene not in tested.levels], int
-        )
-        if not len(outside) or background.levels is None:
-            return background
-        levels = np.pad(background.levels, (0, len(outside)), constant_values=np.nan)
-        return Background(np.concatenate([background.genes, outside]), levels)
+            self._backgrounds[tested] = self._of_levels(tested.levels)
+        return self._backgrounds[tested]
 
     @cached_property
-    def _by_usual_expression(self) -> Background | None:
-        """Most studies find expressed genes sooner than others."""
+    def _whole_genome(self) -> Background:
+        """Most studies find expressed genes sooner than others, so it has GTEx's levels if they are loaded."""
         snapshot, genes = self._snapshot, self._knowledge.genes
 
         def make() -> Background:
+            if "expression" not in snapshot.catalog.profiles:
+                return self._of_levels(dict.fromkeys(genes, np.nan))
             by_tissue = snapshot.profile("expression")[[snapshot.genes.position[gene] for gene in genes]]
-            return Background(np.arange(len(genes)), np.log1p(by_tissue).mean(axis=1))
+            return self._of_levels(dict(zip(genes, np.log1p(by_tissue).mean(axis=1).tolist(), strict=True)))
 
-        has_expression = "expression" in snapshot.catalog.profiles
-        return snapshot.keep(("usual expression", self._knowledge.digest), make) if has_expression else None
+        return snapshot.keep(("whole genome", self._knowledge.digest), make)
+
+    def _of_levels(self, levels: dict[str, float]) -> Background:
+        position, in_graph = self._knowledge.gene_position, self._snapshot.genes.position
+        genes, types = [gene for gene in levels if gene in position], self._snapshot.nodes("Gene")["type"]
+        return Background(
+            np.array([position[gene] for gene in genes], int),
+            np.array([levels[gene] for gene in genes], float),
+            np.array([types[in_graph[gene]] == "protein-coding" for gene in genes], bool),
+        )
 
     def _loci(self, gene_set: GeneSet) -> Array:
         if gene_set.peaks or len(gene_set.weights) < 2:

@@ -3,12 +3,8 @@
 from dataclasses import dataclass
 from typing import Any, Protocol
 
-import numpy as np
-
-from kg.analytics.arrays import Array
 from kg.analytics.enrichment.rows import Overlaps, Row
 from kg.analytics.methods.enrichment import SetTest
-from kg.analytics.ranks import false_discovery_rates
 from kg.api.choices import note_missing_evidence
 from kg.api.queries import in_network
 from kg.api.set_rankings import SIGNIFICANT, SetRanking, Shown, abridged, rank_in_blocks
@@ -23,7 +19,6 @@ COLUMNS = (
 )
 SETS_AT_ONCE = 16
 RELATED_GENES = 3
-SMALLEST_P_VALUE = 1e-300
 
 
 class Names(Protocol):
@@ -57,13 +52,6 @@ class FunctionNames:
     stored_ids = all_ids
 
 
-def p_values_and_rates(scores: Array) -> tuple[Array, Array]:
-    """For the scores of all the targets that were tested."""
-    p_values, rates = np.clip(10.0 ** -np.maximum(scores, 0), SMALLEST_P_VALUE, 1), np.ones(len(scores))
-    rates[p_values < 1] = false_discovery_rates(p_values[p_values < 1], len(scores))
-    return p_values, rates
-
-
 @dataclass
 class TestedSets:
     """Each row has its overlap, its p-value and its FDR, and the order agrees with them."""
@@ -87,7 +75,7 @@ class TestedSets:
         if not self.method.has_evidence(query.genes):
             return SetRanking(gene_set, COLUMNS, [], has_evidence=False)
         scores, shown = self.method.test(query), self.shown
-        p_values, rates = p_values_and_rates(scores)
+        p_values, rates = self.method.significance(scores)
         overlaps = Overlaps(self.method.targets, query.genes, self.method.related)
         symbols = {gene: self.method.knowledge.symbol(gene) for gene in query.genes.tolist()}
         rows: list[dict[str, Any]] = []

@@ -45,8 +45,9 @@ class Diseases:
         return str(self._table["names"][disease])
 
     def name_of(self, identifier: str) -> str:
-        """That of the phenotype or the group with this id."""
-        return str(self.resolve(identifier).name)
+        """That of the disease with this id."""
+        number = self.number(identifier)
+        return identifier if number is None else self.label(number)
 
     def stored_ids(self, disease: int) -> list[str]:
         """Those of its nodes that get its predictions: its phenotypes, and its Disease if it goes by that."""

@@ -14,7 +14,6 @@ from kg.analytics.enrichment.rows import Overlaps
 from kg.analytics.methods import METHODS
 from kg.analytics.models.affinity import affinities
 from kg.analytics.queries import Background, GeneSetQuery
-from kg.analytics.ranks import false_discovery_rates
 
 from .evidence import with_evidence, with_hierarchy
 from .graphs import knowledge_of, matrices, modular, weights
@@ -56,7 +55,7 @@ def test_over_all_possible_sets_its_mean_is_at_most_one(background, loci):
 
 
 def least_rate(tested):
-    return false_discovery_rates(np.minimum(10 ** -METHOD.test(tested), 1)).min()
+    return METHOD.significance(METHOD.test(tested))[1].min()
 
 
 def test_random_sets_find_nothing_and_a_group_is_found_by_its_subtypes_genes():
