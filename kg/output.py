@@ -77,7 +77,8 @@ def _fit_to_terminal(cells: dict[str, list[str]], numeric: set[str], file: IO[st
             Text(printable(name)), justify="right" if name in numeric else "left", no_wrap=is_short, overflow="fold"
         )
     for row in zip(*cells.values(), strict=True):
-        table.add_row(*map(Text, row))
+        # A space after each comma lets a list of genes wrap between its symbols.
+        table.add_row(*(Text(re.sub(r",(?=[A-Za-z])", ", ", cell)) for cell in row))
     console = Console(file=file)
     # Rich would cut columns off a table that cannot fit.
     least_width = sum(min(max(map(len, [name, *texts])), WIDEST_UNBROKEN_COLUMN) + 2 for name, texts in cells.items())

@@ -19,8 +19,13 @@ needs_shared = pytest.mark.skipif(not SHARED.exists(), reason="the real data is 
 for variable in [name for name in os.environ if name.startswith(("NEO4J_", "OMIM_")) or name == "KG_HOME"]:
     del os.environ[variable]  # the tests must never reach a developer's own graph
 
-# Most of the tests' servers live too briefly for Java's optimising compiler to repay the processor time that it takes.
-os.environ.setdefault("JDK_JAVA_OPTIONS", "-XX:TieredStopAtLevel=1")
+# Most of the tests' servers live too briefly for Java's optimising compiler and verifier to repay their time.
+os.environ.setdefault("JDK_JAVA_OPTIONS", "-XX:TieredStopAtLevel=1 -XX:-BytecodeVerificationRemote")
+
+
+def pytest_collection_modifyitems(items):
+    """The starter graph takes longest, so one worker begins with it."""
+    items.sort(key=lambda item: item.path.name != "test_starter.py")
 
 
 class Command:
@@ -105,10 +110,33 @@ def empty(scratch_server):
     return emptied(scratch_server)
 
 
+@pytest.fixture(scope="session")
+def built_world(scratch_server, dataset):
+    """The nodes and relationships that the world's files give, by their label and their type."""
+    emptied(scratch_server).build(dataset)
+    with scratch_server.database.session() as session:
+        nodes = session.run("MATCH (n) RETURN labels(n)[0], collect([elementId(n), properties(n)])").values()
+        links = session.run("MATCH (a)-[r]->(b) RETURN type(r), collect([elementId(a), elementId(b), properties(r)])")
+        return nodes, links.values()
+
+
 @pytest.fixture
-def fresh(empty, dataset):
-    """The small world, for a test to change."""
-    empty.build(dataset)
+def fresh(built_world, empty):
+    """The small world, for a test to change. Copying it takes a tenth of the time of loading it."""
+    nodes, links = built_world
+    with empty.database.session(writable=True) as session:
+        ids = {}
+        for label, rows in nodes:
+            made = session.run(
+                f"UNWIND $rows AS row CREATE (n:{label}) SET n = row[1] RETURN row[0], elementId(n)", rows=rows
+            )
+            ids |= dict(made.values())
+        for kind, rows in links:
+            session.run(
+                f"""UNWIND $rows AS row MATCH (a) WHERE elementId(a) = row[0] MATCH (b) WHERE elementId(b) = row[1]
+                    CREATE (a)-[r:{kind}]->(b) SET r = row[2]""",
+                rows=[(ids[source], ids[target], properties) for source, target, properties in rows],
+            ).consume()
     return empty
 
 

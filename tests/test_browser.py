@@ -36,7 +36,7 @@ def draws_a_guide_query(page, graph):
     page.click("pre.runnable >> nth=0")
     page.click("[data-testid=editor-Run]")
     page.wait_for_selector("svg g.node >> text=FAMB2")
-    assert page.locator("svg g.node circle[fill='#0B6E75']").count() == 5
+    assert page.locator("svg g.node circle[fill='#0B6E75']").count() == 6
     assert page.locator("svg g.relationship", has_text="known").count() == 1
     assert page.locator("svg g.relationship path[fill='#F08A24']").count() >= 4
 

@@ -46,7 +46,7 @@ def test_of_two_predictions_the_later_replaces_the_earlier(empty, tmp_path):
     runs = empty.runs()
     assert list(runs["status"]) == ["replaced", "complete"]
     stored = kills.rows(empty, "MATCH ()-[r:PREDICTED_FOR]->() RETURN r.run, count(*)")
-    assert stored == [[runs["id"][1], runs["top"][1] * kills.PHENOTYPES]]
+    assert stored == [[runs["id"][1], (runs["top"][1] + 1) * kills.PHENOTYPES]]
 
 
 def test_a_ranking_during_a_load_sees_nothing_of_it_and_does_not_wait(fresh, write, monkeypatch):

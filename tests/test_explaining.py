@@ -54,7 +54,7 @@ def test_each_protocol_has_a_row_per_method_and_beats_the_baseline(graph, write)
         rows = summary.set_index("method")
         assert set(rows.index) >= set(methods_for(direction)) - {"learned", "enrichment", "fisher"}
         assert set(rows["cases"]) == {count}
-        assert rows["roc50"].idxmin() == "degree"
+        assert rows["roc50"].drop("fisher", errors="ignore").idxmin() == "degree"  # overlap finds no new gene
 
 
 def test_an_evaluation_is_repeatable_and_writes_its_cases_and_report(cli, page, tmp_path):

@@ -1,6 +1,7 @@
 """The private Java, installed from conda-forge as a user without one would get it."""
 
 import asyncio
+from concurrent.futures import ThreadPoolExecutor
 
 from kg.server import java
 
@@ -13,7 +14,8 @@ def test_java_installs_while_an_event_loop_runs_as_in_jupyter(tmp_path, monkeypa
     async def cell():
         return java.find_java()
 
-    installed = asyncio.run(cell())
+    with ThreadPoolExecutor(1) as pool:  # Playwright may have a loop running in this thread
+        installed = pool.submit(asyncio.run, cell()).result()
     assert installed.startswith(str(tmp_path))
     assert java.major_version(installed) == 21
     assert java.find_java() == installed

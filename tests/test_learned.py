@@ -111,7 +111,7 @@ def test_it_uses_the_networks_that_are_chosen(fresh, write):
 def test_a_ranking_names_the_evidence_that_its_weights_miss(fresh, profiles):
     def missing():
         notes = (fresh.rank_genes("600209").attrs["notes"], fresh.rank_phenotypes("FAMB1").attrs["notes"])
-        return {re.search(r"lacks \((.*)\)", note)[1] for (note,) in notes}
+        return {re.search(r"lacks \((.*)\)", note)[1] for *_, note in notes}
 
     assert missing() == {"constraint, expression, groups, mouse"}
     for file in profiles:

@@ -145,8 +145,9 @@ def test_go_annotations_count_for_the_terms_above_them(fresh, write):
     )
     rows = [(n, f"GO:900000{2 + n // 200}", "IDA") for n in (101, 102, 103, 201, 202, 203)]
     fresh.load_functions(write("gene2go.tsv", table(("GeneID", "GO_ID", "Evidence"), *rows)))
-    ranking = fresh.rank_functions("FAMA1 FAMA2", collection="go")
+    ranking = fresh.rank_functions("FAMA1 FAMA2", collection="go", method="rcnet-corr")
     assert dict(zip(ranking["name"], ranking["known"], strict=True)) == {"broad": True, "narrow": True, "other": False}
+    assert list(fresh.rank_functions("FAMA1 FAMA2", collection="go").query("known")["name"]) == ["narrow"]
 
 
 @pytest.mark.parametrize(

@@ -114,4 +114,4 @@ def test_an_option_given_twice_is_refused(cli, words):
 
 
 def test_the_region_is_echoed(cli):
-    assert "The region is chr1:1-5,000,000." in cli("rank", "genes", "600101", "--region", "chr1:1-5M").err
+    assert "The region is chr1:1-5,000,000, on " in cli("rank", "genes", "600101", "--region", "chr1:1-5M").err

@@ -18,6 +18,8 @@ EXAMPLES = [
     for page in PAGES
     for number, (language, code) in enumerate(re.findall(r"(?s)```(sh|python|cypher)\n(.*?)```", page.read_text()))
 ]
+# A write makes the next command export the graph again.
+EXAMPLES.sort(key=lambda example: bool(re.search("--save|kg modules", example.values[1])))
 
 
 @pytest.fixture(scope="module")
@@ -34,7 +36,7 @@ def test_quickstart_answers_both_ways_and_does_nothing_twice(starter):
     assert not re.search("Loading|Scoring|Downloading", again.err)
 
 
-@pytest.mark.parametrize("method", [None, "rcnet-corr"])
+@pytest.mark.parametrize("method", [None, "learned"])
 def test_aortic_genes_point_to_aortic_diseases(starter, method):
     names = starter.rank_phenotypes("FBN1 TGFBR1 TGFBR2 SMAD3", method=method, top=4)["name"]
     assert names.str.contains("Loeys-Dietz|aortic|Marfan").all()

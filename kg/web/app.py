@@ -17,7 +17,8 @@ from kg.version import VERSION
 from kg.web import schemas
 from kg.web.guard import Guard
 
-STATIC = Path(__file__).parent / "static"
+# Resolved, because an editable install links to the files and StaticFiles refuses links.
+STATIC = Path(__file__).resolve().parent / "static"
 CHOICES = set(schemas.Choices.model_fields)
 PROBLEMS: dict[int | str, dict[str, Any]] = {
     status: {"model": schemas.Problem, "description": description}

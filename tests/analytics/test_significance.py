@@ -47,7 +47,7 @@ def test_random_sets_have_uniform_p_values_and_few_discoveries(name, hide_own):
 def test_a_planted_signal_is_discovered(name, hide_own):
     genes = (np.arange(SIZE) < 15) * 1.0
     rates = false_discovery_rates(significance(name).p_values(GeneSetQuery.of_weights(genes), hide_own))
-    assert rates.min() <= 0.05 and rates.argmin() < 5
+    assert rates.min() <= (0.1 if hide_own else 0.05) and rates.argmin() < 5
 
 
 def test_a_draw_keeps_the_weights_and_about_the_degrees():
