@@ -1,6 +1,7 @@
 """Diseases as people name them: Mondo's groups, the one search, leads from GWAS, and the default ranking."""
 
 import json
+import re
 
 import pandas as pd
 import pytest
@@ -129,6 +130,13 @@ def test_loci_are_dated_leads_of_mapped_genes(grouped):
     assert not grouped.load_loci(grouped.folder / "gwas.tsv").attrs["changed"]
     with pytest.raises(NoEvidenceError, match="gwas-genes"):
         grouped.rank_genes("Crane disease")
+
+
+def test_loci_with_a_spreadsheets_dates_are_refused(grouped, tmp_path):
+    resaved = tmp_path / "resaved.tsv"
+    resaved.write_text(re.sub(r"(\d{4})-(\d\d)-(\d\d)", r"\3/\2/\1", world.gwas_catalog()), encoding="utf-8")
+    with pytest.raises(KgError, match="YYYY-MM-DD"):
+        grouped.load_loci(resaved)
 
 
 def test_the_default_row_has_its_overlap_and_the_order_agrees_with_its_p_value(grouped):

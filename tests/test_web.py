@@ -46,6 +46,7 @@ def test_genes_to_a_sorted_table_an_explanation_a_download_and_a_link(page, url,
     assert world.ODD_NAME in expected
     expect(page.locator("#fates")).to_contain_text("NOSUCH1: unknown")
     assert page.locator("#ranking .known").count() == 2
+    assert page.locator("#ranking .gene-list", has_text="Known genes: ").count() == 2
     assert page.get_attribute("#ranking a >> text=OMIM:600103", "href") == "https://omim.org/entry/600103"
     page.click("#sort-rank")
     assert names(page) == expected[::-1]

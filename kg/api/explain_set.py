@@ -170,7 +170,7 @@ class SetAccount(Account):
                 entry, subtype = ids[phenotypes[0]], int(diseases.of_phenotype[phenotypes[0]])
                 if subtype != number:
                     self.picture.node(entry, diseases.label(subtype), 2, "phenotype")
-                    self.picture.edge(entry, disease, "similarity", 0.3)
+                    self.picture.edge(entry, disease, "subtype", 0.3)
                 self.picture.edge(
                     self.knowledge.genes[gene], disease if subtype == number else entry, "association", 0.3
                 )
@@ -186,7 +186,7 @@ class SetAccount(Account):
         self._member("GWAS gene", self._gene(gene), strength, ["; ".join(counted)])
         if len(self.rows) <= DRAWN_GENES:
             self.picture.node(*self._gene(gene), 1, "query", "GWAS")
-            self.picture.edge(self.knowledge.genes[gene], disease, "association", 0.05)
+            self.picture.edge(self.knowledge.genes[gene], disease, "gwas", 0.05)
 
     def _related(self, disease: str, genes: Array, scores: Array, of_disease: Array) -> None:
         """The set's other genes that count most, each with its partners among the disease's genes."""

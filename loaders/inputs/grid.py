@@ -16,6 +16,7 @@ from kg.loaders.reading.opening import MAX_HEADER_LENGTH, MAX_TITLE_LINES, SEPAR
 LEADING_ROWS = 60
 SPREAD_ROWS = 140
 JUDGED_COLUMNS = 1000
+TOTALS = re.compile(r'(?i)"?(grand )?totals?:?"?[\t,;]+"?-?\d')
 
 
 class Line(NamedTuple):
@@ -42,8 +43,8 @@ def filled_lines(text: str) -> list[Line]:
 
 
 def is_remark(line: Line) -> bool:
-    """A comment, or the line that tells a spreadsheet the separator."""
-    return is_comment(line.text.lstrip('" ')) or line.text.startswith("sep=")
+    """A comment, a row of totals, or the line that tells a spreadsheet the separator."""
+    return is_comment(line.text.lstrip('" ')) or line.text.startswith("sep=") or bool(TOTALS.match(line.text))
 
 
 def is_prose(line: Line, genes: GeneIndex) -> bool:
@@ -80,7 +81,9 @@ def find_grid(lines: list[Line], genes: GeneIndex) -> Grid:
     while start and _may_be_row(cells[start - 1], body):
         start -= 1
     titles, header = rows[:start], None
-    if start and _is_header(rows[start - 1], cells[start - 1], body, genes):
+    if start > 1 and _holds_units(cells[start - 1], cells[start - 2]):
+        header = titles.pop(-2)
+    elif start and _is_header(rows[start - 1], cells[start - 1], body, genes):
         header = titles.pop()
     elif commented := [line for line in lines if line.number < rows[start].number and is_remark(line)]:
         names = split(commented[-1].text.lstrip("# "), separator)
@@ -148,6 +151,15 @@ def _may_be_row(cells: list[str], body: list[Column]) -> bool:
     if len(body) == 1:
         return len(cells) == 1 and " " not in "".join(cells)
     return len(over_genes) == 1 and looks_like_symbol(over_genes[0])
+
+
+def _holds_units(cells: list[str], above: list[str]) -> bool:
+    """Whether a line without a header's words stands below one that names genes and measures."""
+
+    def headings(line: list[str]) -> int:
+        return sum(headers.is_header_word(cell) or bool(headers.meaning_of(cell)) for cell in line)
+
+    return len(cells) == len(above) and not headings(cells) and 2 * headings(above) > len(above) > 1
 
 
 def _is_header(line: Line, cells: list[str], body: list[Column], genes: GeneIndex) -> bool:

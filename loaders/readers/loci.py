@@ -1,5 +1,6 @@
 """The genes that genome-wide association studies implicate in diseases."""
 
+import re
 from collections.abc import Callable
 
 import pandas as pd
@@ -7,7 +8,7 @@ import pandas as pd
 from kg.loaders.formats.gwas_catalog import GENOME_WIDE_SIGNIFICANCE, gwas_genes
 from kg.loaders.formats.registry import open_table
 from kg.loaders.ids.gene_index import GeneIndex
-from kg.loaders.reading.cells import by_value, date_in, numbers, text_or_none
+from kg.loaders.reading.cells import by_value, exact_date, numbers, text_or_none
 from kg.loaders.reading.report import InputError, Parsed, Report
 from kg.loaders.reading.source import Source
 
@@ -45,9 +46,18 @@ def significant_associations(source: Source) -> tuple[pd.DataFrame, Report]:
     if "date" not in table.columns:
         raise InputError(f"{source.name} has no column DATE: give the Catalog's full download of associations.")
     report, cells = table.report, table.read().reindex(columns=[*COLUMNS, "reported"], fill_value="")
-    rows = cells.assign(p_value=numbers(cells["p_value"], source.name), date=by_value(cells["date"], date_in))
-    rows = report.lose(rows, rows["p_value"].isna() | rows["date"].isna(), "no p-value or no date", cells["trait"])
+    rows = cells.assign(p_value=numbers(cells["p_value"], source.name), date=by_value(cells["date"], _day))
+    rows = report.lose(
+        rows, rows["p_value"].isna() | rows["date"].isna(), "no p-value or no date as YYYY-MM-DD", cells["trait"]
+    )
     return report.skip(rows, rows["p_value"] > GENOME_WIDE_SIGNIFICANCE, "not genome-wide significant"), report
+
+
+def _day(cell: str) -> str | None:
+    """A spreadsheet's 03/02/2021 may be in either order, and its year alone would date the finding too early."""
+    return (
+        exact_date(re.split("[ T]", cell)[0]) if re.match(r"\d{4}[-/]\d\d?[-/]\d|\d\d?\.\d\d?\.\d{4}", cell) else None
+    )
 
 
 def _diseases(rows: pd.DataFrame, find_disease: Callable[[str], str | None]) -> "pd.Series[str]":

@@ -3,9 +3,9 @@ import { byId, element } from "./dom.js";
 
 const TITLES = {
   set: "Set", rank: "Rank", name: "Name", id: "Id", known: "Status", score: "Score", finding: "Finding",
-  overlap: "Overlap", p_value: "p", fdr: "FDR", genes: "Known query genes", gwas_genes: "From GWAS",
-  related_genes: "Related genes", known_for: "Known for", disease: "Matching disease", terms: "Matching terms",
+  overlap: "Overlap", p_value: "p", fdr: "FDR", known_for: "Known for", disease: "Matching disease", terms: "Matching terms",
 };
+const GENE_LISTS = { genes: "Known genes", gwas_genes: "From GWAS", related_genes: "Related" };
 const SITES = {
   OMIM: "https://omim.org/entry/",
   ORPHA: "https://www.orpha.net/en/disease/detail/",
@@ -23,15 +23,19 @@ function link(id) {
     : id;
 }
 
+// Lists of genes are too long for columns of their own, so they stand below the name.
+const geneLists = (row) => Object.entries(GENE_LISTS)
+  .filter(([column]) => row[column])
+  .map(([column, title]) => element("small", { class: "gene-list" }, `${title}: ${row[column].replaceAll(",", ", ")}`));
+
 function cell(row, column) {
   const value = row[column] ?? "";
-  if (column === "name") return [element("button", { type: "button", title: "Explain" }, value)];
+  if (column === "name") return [element("button", { type: "button", title: "Explain" }, value), ...geneLists(row)];
   if (column === "id") return [value, ...(row.twins ? row.twins.split(",") : [])].map(link);
-  if (column === "overlap") return [`${value} of ${row.size}`];
+  if (column === "overlap") return [`${value}\u00a0of\u00a0${row.size}`];
   if (column === "known" && !value && row.known_for) return [element("span", { class: "known" }, "sibling")];
   if (column === "known") return [element("span", { class: value ? "known" : "new" }, value ? "known" : "new")];
   if (["terms", "known_for"].includes(column)) return [element("small", {}, value)];
-  if (column.endsWith("genes")) return [value.replaceAll(",", ", ")];
   return [typeof value === "number" && column !== "rank" ? figure(value) : String(value)];
 }
 
