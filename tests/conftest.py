@@ -19,8 +19,8 @@ needs_shared = pytest.mark.skipif(not SHARED.exists(), reason="the real data is 
 for variable in [name for name in os.environ if name.startswith(("NEO4J_", "OMIM_")) or name == "KG_HOME"]:
     del os.environ[variable]  # the tests must never reach a developer's own graph
 
-# Most of the tests' servers live too briefly for Java's optimising compiler and verifier to repay their time.
-os.environ.setdefault("JDK_JAVA_OPTIONS", "-XX:TieredStopAtLevel=1 -XX:-BytecodeVerificationRemote")
+# Most of the tests' servers live too briefly for Java's optimising compiler to repay the processor time that it takes.
+os.environ.setdefault("JDK_JAVA_OPTIONS", "-XX:TieredStopAtLevel=1")
 
 
 def pytest_collection_modifyitems(items):

@@ -88,7 +88,9 @@ def _read_mention(mention: str, terms: TermIndex) -> tuple[Resolution, bool]:
     by_name = terms.resolve(label) if label else Resolution(mention, "unknown")
     found = terms.resolve(identifier[0]) if identifier else by_name
     is_denied = False
-    denial = DENIAL.search(label) if by_name.status != "used" else None
+    # A loose match ignores word order and `of`, so it would take `absence of seizures` for `Absence seizure`.
+    is_whole_name = by_name.status == "used" or (by_name.usable and label.startswith("absent "))
+    denial = None if is_whole_name else DENIAL.search(label)
     denied = terms.resolve(DENIAL.sub(" ", label, count=1)) if denial else by_name
     if denial and (denied.usable or not by_name.usable):
         by_name = denied

@@ -196,6 +196,7 @@ NAMED_TERMS = term_index(
         ("HP:9000001 NOT HP:9000005", [1], [5]),
         ("HP:9000005 Ear (excluded), no blue toe, severe", [], [5, 2]),
         ("Absent ear, absent ears (HP:9000004), ear: absent", [4, 4], [5]),
+        ("absent ears, ears absent", [4], [5]),
         ("HP:9000001 Ear", [None], []),
     ],
 )
