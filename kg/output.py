@@ -71,8 +71,9 @@ def _fit_to_terminal(cells: dict[str, list[str]], numeric: set[str], file: IO[st
     from rich.text import Text
 
     table = Table(box=None, pad_edge=False)
-    for name, texts in cells.items():
-        is_short = max(map(len, [name, *texts])) <= WIDEST_UNBROKEN_COLUMN
+    widths = {name: max(map(len, [name, *texts])) for name, texts in cells.items()}
+    for name, width in widths.items():
+        is_short = width <= WIDEST_UNBROKEN_COLUMN
         table.add_column(
             Text(printable(name)), justify="right" if name in numeric else "left", no_wrap=is_short, overflow="fold"
         )
@@ -81,7 +82,7 @@ def _fit_to_terminal(cells: dict[str, list[str]], numeric: set[str], file: IO[st
         table.add_row(*(Text(re.sub(r",(?=[A-Za-z])", ", ", cell)) for cell in row))
     console = Console(file=file)
     # Rich would cut columns off a table that cannot fit.
-    least_width = sum(min(max(map(len, [name, *texts])), WIDEST_UNBROKEN_COLUMN) + 2 for name, texts in cells.items())
+    least_width = sum(min(width, WIDEST_UNBROKEN_COLUMN) + 2 for width in widths.values())
     console.width = max(console.width, least_width)
     console.print(table)
 

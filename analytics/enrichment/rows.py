@@ -26,19 +26,21 @@ class Overlaps:
     """The genes that one query shares with each target."""
 
     def __init__(self, targets: Targets, genes: Array, related: Sparse) -> None:
-        self._related = related[genes].tocsc()
         self._targets, self._genes = targets, genes
-        self._shared, self._causes = targets.strengths[genes].tocsc(), targets.causes[genes].tocsc()
+        # Each is T × the query's genes.
+        self._shared, self._causes, self._related = (
+            matrix[genes].T.tocsr() for matrix in (targets.strengths, targets.causes, related)
+        )
         self.counts = np.diff(self._shared.indptr)
         self._has_all_itself = np.bincount(targets.own[genes].indices, minlength=len(self.counts)) == self.counts
 
     def causes(self, target: int) -> Array:
         """The shared genes that are associated with it."""
-        return self._genes[self._causes.indices[self._causes.indptr[target] : self._causes.indptr[target + 1]]]
+        return self._genes[row_indices(self._causes, target)]
 
     def shared(self, target: int) -> Array:
         """All the shared genes."""
-        return self._genes[self._shared.indices[self._shared.indptr[target] : self._shared.indptr[target + 1]]]
+        return self._genes[row_indices(self._shared, target)]
 
     def related(self, target: int, count: int) -> Array:
         """The other genes that fit it best."""
@@ -53,7 +55,7 @@ class Overlaps:
         merged_away: set[int] = set()
         for target in _in_order(scores):
             if not self.counts[target]:
-                if self._related.indptr[target] < self._related.indptr[target + 1]:
+                if len(row_indices(self._related, target)):
                     yield Row(target, [])
             elif target not in merged_away:
                 parents = self._with_as_many(self._targets.above, target)

@@ -13,6 +13,7 @@ from kg.api.queries import (
     disease_query,
     weight_columns,
 )
+from kg.api.set_rankings import NO_PATH
 from kg.api.studies import Studies
 from kg.assembly.diseases import diseases_of
 from kg.assembly.groups import KnownGenes
@@ -23,7 +24,6 @@ from kg.pages.picture import Picture
 LISTED_GENES = 20
 DRAWN_GENES = 15
 MOST_GENES_WEIGHED = 192
-NO_PATH = "There is no evidence for these genes: no path in the network leads to a known gene."
 
 
 class SetAccount(Account):
@@ -60,10 +60,11 @@ class SetAccount(Account):
         }
         self._start(disease, ["Related genes", "Shared genes", "Subtypes", "Disease"])
         order = best_first(strengths)
-        self._shared(disease, query.genes[order[causes[order] > 0]], strengths[order[causes[order] > 0]], draw=True)
+        associated = order[causes[order] > 0]
+        self._shared(disease, query.genes[associated], strengths[associated], draw=True)
         for place in order[(strengths[order] > 0) & (causes[order] == 0)]:
             self._lead(test, disease, target, int(query.genes[place]), strengths[place])
-        self._related(disease, query.genes, related, row_indices(targets.strengths.T.tocsr(), target))
+        self._related(disease, query.genes, related, targets.strengths[:, [target]].nonzero()[0])
 
     def of_response(self, method: PhenotypeRanker, disease: str, gene_set: GeneSet, hide_known: bool) -> None:
         """For a method that sums over the set's genes: the share of each."""

@@ -18,6 +18,7 @@ from kg.progress import track
 MAX_ROWS = 20_000_000
 LISTED_GENES = 10
 SIGNIFICANT = 0.05
+NO_PATH = "There is no evidence for these genes: no path in the network leads to a known gene."
 
 
 @dataclass(frozen=True)
@@ -96,7 +97,7 @@ def rank_in_blocks(
     rankings = [ranking for block in track(blocks, -(-len(sets) // size), "gene sets") for ranking in block]
     without = [ranking.gene_set.name for ranking in rankings if not ranking.has_evidence]
     if len(without) == len(sets):
-        raise NoEvidenceError("There is no evidence for these genes: no path in the network leads to a known gene.")
+        raise NoEvidenceError(NO_PATH)
     if without:
         feedback.note(f"{len(without):,} sets have no evidence, and no ranking: {'; '.join(without[:5])}")
     return rankings

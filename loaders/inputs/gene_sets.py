@@ -65,7 +65,7 @@ def read_gene_sets(source: Source, genes: GeneIndex, options: ReadingOptions) ->
     if options.trait and not (table and table.layout is GWAS_CATALOG):
         if "set" not in entries.rows:
             raise InputError(f"--trait picks among sets, and {source.name} holds one: name them with --set-column.")
-        entries.rows = pd.concat(studies.rows_named(entries.rows, name, ["set"], source.name) for name in options.trait)
+        entries.rows = _rows_of_sets(entries.rows, options.trait, source.name)
     rows = _completed(entries, source.name.split(".")[0])
     sets, resolutions = _assemble(rows, entries, genes, source.name)
     return GeneSets(sets, resolutions, _reading(source.name, entries, rows, sets), entries.notes)
@@ -90,9 +90,13 @@ def typed_gene_sets(
     if not options.uses_weights:
         del entries.rows["weight"]
     if options.trait:
-        entries.rows = pd.concat(studies.rows_named(entries.rows, name, ["set"], "The query") for name in options.trait)
+        entries.rows = _rows_of_sets(entries.rows, options.trait, "The query")
     found, resolutions = _assemble(_completed(entries, "query"), entries, genes, "The query")
     return GeneSets(found, resolutions, None, entries.notes)
+
+
+def _rows_of_sets(rows: pd.DataFrame, names: Iterable[str], file: str) -> pd.DataFrame:
+    return pd.concat(studies.rows_named(rows, name, ["set"], file) for name in names)
 
 
 def _free_form(source: Source, genes: GeneIndex, options: ReadingOptions) -> Entries:
