@@ -40,6 +40,7 @@ class PatientQuery(TermQuery):
     """Patients. Unlike a new disease, one may well have a disease that the release knows."""
 
     absent: Sparse  # terms × q: the signs that were looked for and not found
+    is_female: Array  # 1 × q
 
 
 @dataclass(frozen=True, eq=False)

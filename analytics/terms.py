@@ -12,7 +12,9 @@ from kg.analytics.arrays import (
     largest_in_rows,
     max_product,
     once,
+    pruned,
     ratio,
+    scaled,
     unit_rows,
     with_values,
 )
@@ -87,7 +89,11 @@ class Annotations:
 
     def cosines(self, terms: Sparse) -> Array:
         """q × m, for q × terms."""
-        return np.asarray((self.vectors @ self._unit(self._closed(terms), 0).T.toarray()).T)
+        return np.asarray((self.vectors @ self.unit_vectors(terms).T.toarray()).T)
+
+    def unit_vectors(self, terms: Sparse) -> Sparse:
+        """q × terms: as `vectors`, for any lists of terms."""
+        return self._unit(self._closed(terms), 0)
 
     def cosines_by_frequency(self, terms: Sparse) -> Array:
         """The same, with each term weighted by the root of its frequency too."""
@@ -104,29 +110,33 @@ class Annotations:
     def _unit(self, closed: Sparse, power: float) -> Sparse:
         return unit_rows(with_values(closed, closed.data**power * self.information[closed.indices]))
 
-    def shared(self, terms: Array, phenotypes: Array) -> list[list[int]]:
-        """What each phenotype has of these terms: each one or its most telling ancestor, the most telling first."""
-        above = self.closure[terms]
-        columns = np.unique(above.indices)
-        has, telling = (
-            self.closed[phenotypes][:, columns].toarray() > 0,
-            above[:, columns].toarray() * self.information[columns],
-        )
-        found = []
-        for row in has:
-            common = telling * row
-            best = np.unique(common.argmax(axis=1)[common.max(axis=1) > 0])
-            found.append(columns[best[np.argsort(-self.information[columns[best]], kind="stable")]].tolist())
-        return found
+    def informative(self, terms: Sparse) -> Sparse:
+        """q × terms: 1 at those that say something of a disease's signs, which a mode of inheritance does not."""
+        return pruned(scaled(binary(terms), columns=self.is_sign), 1)
+
+    @once
+    def is_sign(self) -> Array:
+        """For each term, whether it or an ancestor tells some diseases from others."""
+        return np.asarray(self.closure @ self.information > 0)
 
     def new_diseases(self, terms: Sparse) -> TermQuery:
         """Queries from q × terms, each similar to its nearest phenotypes."""
         return TermQuery(self._similarity(terms), sp.csr_array(terms.T))
 
-    def patients(self, present: Sparse, absent: "Sparse | None" = None) -> PatientQuery:
-        """The same for patients, who may have absent signs too."""
+    def patients(
+        self,
+        present: Sparse,
+        absent: "Sparse | None" = None,
+        is_female: Array | None = None,
+        needs_similarity: bool = True,
+    ) -> PatientQuery:
+        """The same for patients, who may have absent signs and a sex too."""
         absent = sp.csr_array(present.shape) if absent is None else absent
-        return PatientQuery(self._similarity(present), sp.csr_array(present.T), sp.csr_array(absent.T))
+        is_female = np.zeros(present.shape[0], bool) if is_female is None else is_female
+        similarity = (
+            self._similarity(present) if needs_similarity else sp.csr_array((self.direct.shape[0], present.shape[0]))
+        )
+        return PatientQuery(similarity, sp.csr_array(present.T), sp.csr_array(absent.T), is_female[None, :])
 
     def _similarity(self, terms: Sparse) -> Sparse:
         nearest = in_blocks(lambda block: largest_in_rows(self.cosines(terms[block]), NEIGHBOURS), terms.shape[0])

@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import partial
 
+import pandas as pd
 import requests
 
 from benchmarks.graphs import random_sets
@@ -29,6 +30,13 @@ def subjects(graph):
            WITH p, collect(g.id) AS genes WHERE size(genes) <= 10 WITH p, genes ORDER BY size(genes) DESC, p.id LIMIT 1
            RETURN p.id, genes, COLLECT { MATCH (p)-[:HAS_TERM {aspect: 'P'}]->(t) RETURN DISTINCT t.id }[..8]"""
     ).iloc[0]
+
+
+def cohort(graph, size):
+    """Each patient has up to eight signs of one disease."""
+    signs = graph.query("MATCH (p:Phenotype)-[:HAS_TERM {aspect: 'P'}]->(t) RETURN p.id, collect(DISTINCT t.id) AS ids")
+    chosen = signs["ids"].sample(size, replace=True, random_state=0)
+    return pd.DataFrame({"patient": [f"p{at}" for at in range(size)], "terms": [",".join(ids[:8]) for ids in chosen]})
 
 
 def run(graph):
@@ -72,6 +80,9 @@ def run(graph):
     }
     if terms:
         time("Python: rank genes by symptoms", partial(graph.rank_genes, terms=terms))
+        time("Python: a differential diagnosis", partial(graph.rank_phenotypes, terms=terms))
+        time("Python: rank genes, 10,000 patients", partial(graph.rank_genes, patients=cohort(graph, 10_000)), once)
+        lines["rank phenotypes --terms"] = ["rank", "phenotypes", "--terms", ",".join(terms)]
         lines["rank genes --terms"] = ["rank", "genes", "--terms", ",".join(terms)]
         posts["rank genes by symptoms"] = "rank/genes", {"terms": terms}
     if status["collections"]:

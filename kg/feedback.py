@@ -25,6 +25,14 @@ class Feedback:
         self.notes.append(text)
         self._log(logging.WARNING, text)
 
+    def note_each(self, texts: list[str], more: str) -> None:
+        """All are kept, and a long list is cut short in the log."""
+        for text in texts[:LISTED_IDS]:
+            self.note(text)
+        if rest := texts[LISTED_IDS:]:
+            self.notes += rest
+            self._log(logging.WARNING, f"{len(rest):,} {more}")
+
     def say_how_read(self, text: str) -> None:
         """How a file or a region was understood."""
         self.reading.append(text)

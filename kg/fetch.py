@@ -18,8 +18,9 @@ from filelock import FileLock
 from kg.downloads import download
 from kg.errors import KgError
 from kg.home import replacing, sha256
-from kg.loaders.formats.registry import open_table
-from kg.loaders.readers.ontology import is_obo, read_ontology
+from kg.loaders.formats.registry import is_obo, open_table
+from kg.loaders.inputs.cohorts import is_collection, phenopacket_files
+from kg.loaders.readers.ontology import read_ontology
 from kg.loaders.reading.cells import date_in
 from kg.loaders.reading.report import InputError
 from kg.loaders.reading.source import Source
@@ -134,6 +135,10 @@ def _checked_date(source: Source, kind: str) -> str | None:
     """Read the file through, so that an error page or a cut-off archive is never kept. Return its date."""
     if is_obo(source) or kind == "ontology":
         return read_ontology(source).date
+    if kind == "cases":
+        if not is_collection(source) or not sum(1 for _ in phenopacket_files(source)):
+            raise InputError(f"{source.name} is no archive of phenopackets: the download probably failed.")
+        return None
     table = open_table(source, kind)
     for _ in source.blocks():
         pass

@@ -26,7 +26,7 @@ class Result:
         """The rows, with everything else in their `attrs`."""
         made_with, frame = self.provenance, self.rows.copy(deep=False)
         attrs: dict[Any, Any] = {
-            "ids": _Shared(map(vars, self.feedback.ids)),
+            "ids": Shared(map(vars, self.feedback.ids)),
             "notes": [*filter(None, [self.verdict]), *self.feedback.notes],
             "verdict": self.verdict,
             "reading": self.feedback.reading,
@@ -56,9 +56,10 @@ def report_file(report: Any) -> Path | None:
     return file
 
 
-# pandas deep-copies `attrs` in every operation, which thousands of ids would make slow.
-class _Shared(list[dict[str, Any]]):
-    def __deepcopy__(self, memo: Any) -> "_Shared":
+class Shared(list[Any]):
+    """pandas deep-copies `attrs` in every operation, which thousands of ids would make slow."""
+
+    def __deepcopy__(self, memo: Any) -> "Shared":
         return self
 
 

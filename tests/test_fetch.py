@@ -1,15 +1,19 @@
 """`kg fetch`, against a local server that stands in for the publishers."""
 
 import hashlib
+import io
+import json
 import threading
 import time
 import tomllib
+import zipfile
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
 from tests import world
 from tests.conftest import Command, contents
+from tests.loaders.test_patients import packet, solution
 
 KEY = "a-secret-key"
 
@@ -17,7 +21,8 @@ KEY = "a-secret-key"
 class Publishers(BaseHTTPRequestHandler):
     def do_GET(self):
         name = self.path.rpartition("/")[2]
-        body = self.server.files.get(name, "").encode()
+        body = self.server.files.get(name, b"")
+        body = body.encode() if isinstance(body, str) else body
         tag = f'"{hashlib.sha256(body).hexdigest()}"'
         start = int(self.headers.get("Range", "bytes=0-")[6:-1])
         status = 404 if not body or ("omim.org" in self.path and KEY not in self.path) else 206 if start else 200
@@ -141,6 +146,16 @@ def test_a_fetched_graph_has_all_evidence_and_invents_no_discoveries(publishers,
     empty.load_associations(write("genes_to_phenotype.txt", older), world.MIDDLE)
     empty.load_annotations(write("older.hpoa", world.annotations(world.MIDDLE)), world.MIDDLE)
     assert empty.train().attrs["cases"] == len(world.pairs(world.NEW) - world.pairs(world.MIDDLE))
+
+
+def test_the_phenopacket_store_is_fetched_and_loaded(publishers, fresh, tmp_path):
+    with zipfile.ZipFile(archive := io.BytesIO(), "w") as members:
+        members.writestr("0.1/FAMA1/one.json", json.dumps(packet("one", world.term(1, 1), **solution("FAMA1"))))
+    publishers.files["all_phenopackets.zip"] = archive.getvalue()
+    Command(fresh.home, KG_MIRROR=publishers.url)("fetch", tmp_path, "--source", "cases")
+    fresh.build(tmp_path / "DATASET.toml")
+    assert fresh.cases()[["source", "cases"]].to_numpy().tolist() == [["Phenopacket Store", 1]]
+    assert fresh.cite().astype(str).stack().str.contains("Phenopacket").any()
 
 
 def test_a_download_names_the_product_and_waits_when_told_to(publishers, tmp_path):

@@ -51,22 +51,16 @@ def test_scores_are_probabilities(graph):
     assert dict(disease[disease["finding"] == "diagnosis"]["score"]) == {"FAMA1": 1, "FAMA9": 1}
     assert disease[disease["finding"] == "discovery"]["score"].sum() == pytest.approx(1, abs=1e-4)
     patient = chances(graph, terms="Sign C2, Sign C3, Sign C4")
-    assert patient["score"].sum() == pytest.approx(1, abs=1e-4)
+    diseases = graph.rank_phenotypes(terms="Sign C2, Sign C3, Sign C4", top=0)
+    assert patient["score"].sum() + diseases["score"][~diseases["known"]].sum() == pytest.approx(1, abs=1e-4)
     assert (patient.index[0], patient["finding"].iloc[0], patient.loc["FAMC11", "finding"]) == (
         "FAMC2",
         "diagnosis",
         "discovery",
     )
-    assert set(chances(graph, terms="Sign C2", prior=0)["finding"]) == {"discovery"}
     assert graph.rank_phenotypes("FAMB11 FAMB12", method="learned", top=0)["score"].sum() == pytest.approx(
         1, abs=0.05
     )  # less the twin
-
-
-def test_an_excluded_term_counts_against_the_diseases_that_have_it(graph):
-    assert chances(graph, terms="Sign C3, Sign C4", excluded="Sign C2").index[0] == "FAMC3"
-    before, after = (chances(graph, terms="Sign C3, Sign C4", excluded=terms) for terms in (None, "Sign C2"))
-    assert after.loc["FAMC2", "score"] < before.loc["FAMC2", "score"] / 3
 
 
 def test_an_explanation_gives_each_kind_of_evidence_its_share(graph):
@@ -75,7 +69,7 @@ def test_an_explanation_gives_each_kind_of_evidence_its_share(graph):
     assert kinds.abs().sum() == pytest.approx(1, abs=1e-4)
     assert kinds["functions"] > 0
     assert reasons[reasons["part"] == "association"]["name"].iloc[0].startswith("FAMB")
-    assert graph.explain(None, "FAMC2", terms="Sign C2, Sign C3")["name"][0] == "known for a matching disease"
+    assert graph.explain(None, "FAMC2", terms="Sign C2, Sign C3")["name"][0] == "its known diseases"
 
 
 def test_profiles_reach_a_gene_that_nothing_else_does(fresh, profiles):

@@ -92,7 +92,7 @@ def test_a_denied_sign_is_absent_and_a_contradiction_is_named(graph):
         (lambda graph: graph.rank_phenotypes(A, prior=0.5), "--prior bears only"),
         (lambda graph: graph.rank_genes("600101", prior=0.5), "--prior bears only"),
         (lambda graph: graph.rank_genes("600101", gene_column="x"), "without --candidates"),
-        (lambda graph: graph.explain("600101", [A, B], terms="Sign A1"), "one gene at a time"),
+        (lambda graph: graph.explain("600101", [A, B], terms="Sign A1"), "one gene or one disease at a time"),
         (lambda graph: graph.cross_validate(control_size=10), "--control random"),
     ],
 )
@@ -104,7 +104,7 @@ def test_an_option_with_nothing_to_act_on_is_refused(graph, call, advice):
 @pytest.mark.parametrize(
     "words",
     [
-        ["rank", "genes", "--phenopacket", "a.json", "--phenopacket", "b.json"],
+        ["rank", "genes", "--candidates", "a.txt", "--candidates", "b.txt"],
         ["rank", "phenotypes", "--file=a.txt", "--file", "b.txt"],
         ["predict", "--top", "1", "--top", "2"],
     ],

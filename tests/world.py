@@ -173,3 +173,33 @@ def gwas_catalog():
         (5, "2015-01-01", "Drug response", "2p1", "NR", "FAMA4", "1E-30", "response, Crane disease", f"GO_1, {uri}"),
     ]
     return table((*header, "MAPPED_TRAIT_URI"), *rows)
+
+
+COURSE = {
+    "HP:0000006": "Autosomal dominant inheritance",
+    "HP:0000007": "Autosomal recessive inheritance",
+    "HP:0001417": "X-linked inheritance",
+    "HP:0001419": "X-linked recessive inheritance",
+    "HP:0003593": "Infantile onset",
+    "HP:0011463": "Childhood onset",
+    "HP:0003584": "Late onset",
+}
+
+
+def stanzas(names):
+    """More terms for an ontology."""
+    return "".join(f"\n[Term]\nid: {id_}\nname: {name}\n" for id_, name in names.items())
+
+
+def vcf(samples, *records, header=None):
+    """Each record is REF, ALT, FILTER, INFO and the genotypes. By default the header is VEP's."""
+    fields = "Allele|Consequence|SYMBOL|BIOTYPE|HGVSp|gnomADe_AF"
+    header = (
+        [f'##INFO=<ID=CSQ,Number=.,Type=String,Description="From VEP. Format: {fields}">'] if header is None else header
+    )
+    rows = [
+        (1, 100 * number, ".", ref, alt, 50, failed, info, "GT", *calls)
+        for number, (ref, alt, failed, info, *calls) in enumerate(records, start=1)
+    ]
+    columns = ("#CHROM", "POS", "ID", "REF", "ALT", "QUAL", "FILTER", "INFO", "FORMAT", *samples)
+    return "\n".join(["##fileformat=VCFv4.2", *header, table(columns, *rows)])

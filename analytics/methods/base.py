@@ -132,15 +132,6 @@ class GeneRanker(Method):
         """`score_genes` for blocks of the known phenotypes, where all will be asked for. That may repay a set-up."""
         return lambda block: self.score_genes(self.knowledge.queries(block))
 
-    @property
-    def counts_absent_terms(self) -> bool:
-        """Whether a patient's absent signs bear on its scores."""
-        return False
-
-    def matches(self, query: GeneQuery) -> Array:
-        """m: how well each phenotype matches one query, and 0 if it is no match."""
-        return np.asarray(query.similarity.toarray()[:, 0])
-
     def describe(self, query: GeneQuery, genes: Array) -> dict[str, Array]:
         """More columns for these genes' rows in a ranking."""
         return {}

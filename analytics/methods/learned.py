@@ -1,8 +1,6 @@
 """A ranker whose weights come from what was really discovered between past releases."""
 
 from collections import defaultdict
-from collections.abc import Callable
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -12,10 +10,11 @@ from kg.analytics.arrays import Array, Sparse, indicator, once, ratio, scaled, s
 from kg.analytics.errors import AnalysisError
 from kg.analytics.evidence.features import Feature, Reach
 from kg.analytics.methods.base import Carriers, GeneRanker, Parameter, PhenotypeRanker, Reason, unless_empty
-from kg.analytics.models.diagnosis import Diagnosis
 from kg.analytics.models.discovery import Discovery
 from kg.analytics.models.fitted import FittedWeights
 from kg.analytics.models.knowledge import FullKnowledge
+from kg.analytics.patients.diagnosis import Diagnosis, Differential
+from kg.analytics.patients.diseases import DiseaseTable
 from kg.analytics.queries import DiseaseQuery, GeneQuery, PatientQuery
 
 KNOWN_FOR_A_SET = 0.5
@@ -23,10 +22,11 @@ IMPOSSIBLE = -1e4  # as a logit
 
 
 class Findings(NamedTuple):
-    """The two parts of genes' scores, each n × q."""
+    """The two parts of genes' scores, each n × q; and for patients, the diseases behind the first."""
 
     diagnosis: Array
     discovery: Array
+    differential: Differential | None = None
 
 
 class Learned(PhenotypeRanker, GeneRanker):
@@ -49,27 +49,48 @@ class Learned(PhenotypeRanker, GeneRanker):
 
     @property
     def weights(self) -> dict[str, FittedWeights]:
-        return {"discovery": self.knowledge.discovery_weights, "diagnosis": self.knowledge.diagnosis_weights}
+        return {"discovery": self.knowledge.discovery_weights}
 
     @property
     def missing_evidence(self) -> list[str]:
         return self.knowledge.missing_evidence
 
     @property
-    def counts_absent_terms(self) -> bool:
-        return self.settings["prior"] > 0
+    def compares_terms(self) -> bool:
+        """Whether it goes by a query's terms, and so has no use for its similarity."""
+        return self.knowledge.terms is not None and self.knowledge.terms.decide_similarity
 
     def score_genes(self, queries: GeneQuery) -> Array:
-        findings = self._findings(queries)
+        findings = self.findings(queries)
         return np.asarray(findings.diagnosis + findings.discovery)
 
     def describe(self, query: GeneQuery, genes: Array) -> dict[str, Array]:
-        diagnosis, discovery = (part[genes, 0] for part in self._findings(query))
-        is_known = self.knowledge.associations[genes] @ self._matching(query) > 0
-        return {"finding": np.where(is_known & (diagnosis > discovery), "diagnosis", "discovery")}
+        is_known = self.knowledge.associations[genes] @ self._own_phenotypes(query).toarray()[:, 0] > 0
+        return {"finding": np.where(is_known, "diagnosis", "discovery")}
 
-    def matches(self, query: GeneQuery) -> Array:
-        return self._diagnosis.matches(query) if isinstance(query, PatientQuery) else super().matches(query)
+    def findings(self, queries: GeneQuery) -> Findings:
+        """What the genes' scores are made of."""
+        if isinstance(queries, PatientQuery):
+            as_new_genes = self.as_new_genes(queries)
+            differential = self.diagnosis.differential(queries, as_new_genes, self.settings["prior"])
+            discovery = np.exp(as_new_genes, out=as_new_genes) * (1 - differential.known)
+            has_signs = self.diagnosis.sign_counts(queries) > 0
+            return Findings(
+                self.diagnosis.by_gene(differential), unless_empty(discovery, has_signs[None, :]), differential
+            )
+        logits, has_evidence = self.discovery.gene_logits(queries)
+        is_known = (self.knowledge.associations @ self._own_phenotypes(queries)).astype(bool).toarray()
+        logits[is_known] = IMPOSSIBLE
+        has_evidence |= is_known.any(axis=0)
+        discovery = unless_empty(np.where(is_known, 0, softmax(logits)), has_evidence[None, :])
+        return Findings(is_known.astype(np.float32), discovery)
+
+    def as_new_genes(self, patients: PatientQuery) -> Array:
+        """n × q: the logarithm of each gene's probability, if the patient has a disease that is not known yet."""
+        logits, _ = self.discovery.gene_logits(patients)
+        logits -= logits.max(axis=0)
+        logits -= np.log(np.exp(logits).sum(axis=0, dtype=float)).astype(logits.dtype)
+        return logits
 
     def score_phenotypes(self, genes: Array, hidden: Array | None = None) -> Array:
         knowledge = self.knowledge
@@ -89,9 +110,10 @@ class Learned(PhenotypeRanker, GeneRanker):
     def carriers(self, query: GeneQuery, gene: int) -> Carriers:
         """A discovery's shares are those of its log-odds against the average gene."""
         knowledge, values = self.knowledge, self.discovery.values
-        diagnosis, discovery = (float(part[gene, 0]) for part in self._findings(query))
-        itself = indicator([gene], len(knowledge.genes))
-        credit = _summing_to(scaled(knowledge.associations, itself[:, 0], self._matching(query)), diagnosis)
+        findings, itself = self.findings(query), indicator([gene], len(knowledge.genes))
+        diagnosis, discovery = float(findings.diagnosis[gene, 0]), float(findings.discovery[gene, 0])
+        matching = self._matching(query, gene, findings.differential)
+        credit = _summing_to(scaled(knowledge.associations, itself[:, 0], matching), diagnosis)
         neighbours = np.zeros(len(knowledge.genes))
         log_odds, resemblance = self.discovery.log_odds(query, gene), values.resemblance.of(query)
         in_favour = {}
@@ -107,7 +129,7 @@ class Learned(PhenotypeRanker, GeneRanker):
                 neighbours += carried.sum(axis=1)
         share_known = diagnosis / (diagnosis + discovery)
         reasons = self._reasons(log_odds, 1 - share_known, gene, values.resemblance.seeds(resemblance[Reach.NEAR]))
-        return Carriers(credit, neighbours, [Reason("known for a matching disease", share_known), *reasons])
+        return Carriers(credit, neighbours, [Reason("its known diseases", share_known), *reasons])
 
     def _reasons(self, log_odds: dict[Feature, float], share: float, gene: int, seeds: Array) -> list[Reason]:
         """One for each kind of evidence, the strongest first. The sizes of their shares sum to `share`."""
@@ -119,29 +141,15 @@ class Learned(PhenotypeRanker, GeneRanker):
         reasons = [Reason(kind, scale * by_kind[kind], evidence[kind].explain(gene, seeds[:, 0])) for kind in by_kind]
         return sorted(reasons, key=lambda reason: -reason.share)
 
-    @once
-    def _findings(self) -> Callable[[GeneQuery], Findings]:
-        """A ranking asks for the same query's findings again, to describe its rows."""
-        return lru_cache(2)(self._find)
-
-    def _find(self, queries: GeneQuery) -> Findings:
-        logits, has_evidence = self.discovery.gene_logits(queries)
-        if isinstance(queries, PatientQuery):
-            prior, probabilities = self.settings["prior"], self._diagnosis.probabilities(queries)
-            diagnosis = prior * probabilities
-            discovery = (1 - prior * probabilities.any(axis=0)) * softmax(logits)
-        else:
-            is_known = (self.knowledge.associations @ self._own_phenotypes(queries)).astype(bool).toarray()
-            logits[is_known] = IMPOSSIBLE
-            diagnosis, discovery = is_known.astype(np.float32), np.where(is_known, 0, softmax(logits))
-            has_evidence |= is_known.any(axis=0)
-        return Findings(diagnosis, unless_empty(discovery, has_evidence[None, :]))
-
-    def _matching(self, query: GeneQuery) -> Array:
-        """m: the phenotypes whose genes may be a diagnosis."""
-        if isinstance(query, PatientQuery):
-            return np.asarray(self.knowledge.twins @ self.matches(query))
-        return np.asarray(self._own_phenotypes(query).toarray()[:, 0])
+    def _matching(self, query: GeneQuery, gene: int, differential: Differential | None) -> Array:
+        """m: how far each phenotype makes this gene a diagnosis."""
+        if differential is None:
+            return np.asarray(self._own_phenotypes(query).toarray()[:, 0])
+        diseases = self.diagnosis.diseases
+        pairs, by_disease = diseases.pairs_of(gene), np.zeros(diseases.size)
+        entries = diseases.at_pairs(self.knowledge.associations)[pairs]
+        by_disease[diseases.pair_diseases[pairs]] = ratio(differential.pairs[0, pairs], entries)
+        return np.asarray(by_disease[diseases.of_phenotype])
 
     def _own_phenotypes(self, queries: GeneQuery) -> Sparse:
         """m × q: the phenotypes that each query is, with their twins."""
@@ -155,10 +163,11 @@ class Learned(PhenotypeRanker, GeneRanker):
         return Discovery(self.knowledge)
 
     @once
-    def _diagnosis(self) -> Diagnosis:
+    def diagnosis(self) -> Diagnosis:
+        """The model of what a patient may have of that which is known."""
         if self.knowledge.terms is None:
             raise AnalysisError("Symptoms need HPO's annotations: run `kg load ontology`, then `kg load annotations`.")
-        return Diagnosis(self.knowledge, self.knowledge.terms.annotations, self.knowledge.diagnosis_weights)
+        return Diagnosis(DiseaseTable(self.knowledge, self.knowledge.terms, self.knowledge.clinic()))
 
 
 def _summing_to(matrix: Sparse, total: float) -> Sparse:

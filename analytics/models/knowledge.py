@@ -1,6 +1,6 @@
 """What the fitted models know beyond the three matrices of the papers."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -10,7 +10,8 @@ import scipy.sparse as sp
 from kg.analytics.arrays import Array, Sparse
 from kg.analytics.knowledge import Knowledge
 from kg.analytics.memo import Arrays
-from kg.analytics.models.weights import DiagnosisWeights, DiscoveryWeights
+from kg.analytics.models.clinic import ClinicalKnowledge
+from kg.analytics.models.weights import DiscoveryWeights
 from kg.analytics.queries import GeneQuery
 from kg.analytics.terms import Annotations
 
@@ -31,7 +32,7 @@ class FullKnowledge(Knowledge):
 
     evidence: Mapping[str, Arrays]  # what each kind has prepared
     discovery_weights: DiscoveryWeights
-    diagnosis_weights: DiagnosisWeights
+    clinic: Callable[[], ClinicalKnowledge]  # assembled when a patient first needs it
     terms: PhenotypeTerms | None = None
     later: GeneQuery | None = None  # the last phenotypes, if they come from a later release
 
@@ -41,7 +42,7 @@ class FullKnowledge(Knowledge):
         return [kind for kind in self.discovery_weights.kinds if kind not in self.evidence]
 
     def contents(self) -> list[object]:
-        parts = [*super().contents(), self.disease, self.discovery_weights.checksum, self.diagnosis_weights.checksum]
+        parts = [*super().contents(), self.disease, self.discovery_weights.checksum]
         for _, data in sorted(self.evidence.items()):
             parts += [values for _, values in sorted(data.items()) if isinstance(values, np.ndarray | sp.csr_array)]
         if self.terms:

@@ -20,15 +20,17 @@ class Case:
     values: dict[Hashable, Array]  # by feature; what was found comes first
     stands_for: Array  # how many negatives each stands for
     weight: float
+    found: int = 1  # how many of the first rows are right answers, of which any will do
 
 
-def sample_negatives(crude_scores: Array, found: int, left_out: Array) -> tuple[Array, Array]:
+def sample_negatives(crude_scores: Array, found: int | Array, left_out: Array) -> tuple[Array, Array]:
     """The rows of a case, and how many each stands for. The hardest negatives teach the most, so all are kept."""
     order = np.argsort(-crude_scores, kind="stable")
-    negatives = order[~np.isin(order, [found, *left_out])]
+    answers = np.atleast_1d(found)
+    negatives = order[~np.isin(order, [*answers, *left_out])]
     samples = [negatives[stratum] for stratum in STRATA]
     stands_for = np.repeat([stratum.step for stratum in STRATA], [len(sample) for sample in samples])
-    return np.concatenate([[found], *samples]), np.concatenate([[1], stands_for])
+    return np.concatenate([answers, *samples]), np.concatenate([np.ones(len(answers)), stands_for])
 
 
 def fit(cases: Sequence[Case]) -> dict[Any, float]:
@@ -38,27 +40,51 @@ def fit(cases: Sequence[Case]) -> dict[Any, float]:
     features = list(cases[0].values)
     table = np.vstack([np.column_stack([case.values[feature] for feature in features]) for case in cases]).astype(float)
     sizes = np.array([len(case.stands_for) for case in cases])
-    found = np.cumsum(sizes) - sizes  # each case's first row
+    starts = np.cumsum(sizes) - sizes
     offsets = np.log(np.concatenate([case.stands_for for case in cases]))
     case_weights = np.array([case.weight for case in cases])
-    row_weights = np.repeat(case_weights, sizes)
-
-    def log_probabilities(weights: Array) -> Array:
-        logits = table @ weights + offsets
-        return np.asarray(logits - np.repeat(np.logaddexp.reduceat(logits, found), sizes))
+    is_answer = np.arange(len(table)) - np.repeat(starts, sizes) < np.repeat([case.found for case in cases], sizes)
+    everything = _Softmax(table, offsets, sizes, case_weights)
+    answers = _Softmax(table[is_answer], offsets[is_answer], np.array([case.found for case in cases]), case_weights)
 
     def loss_and_gradient(weights: Array) -> tuple[float, Array]:
-        logarithms = log_probabilities(weights)
-        loss = PENALTY * weights @ weights / 2 - case_weights @ logarithms[found]
-        gradient = PENALTY * weights + (row_weights * np.exp(logarithms)) @ table - case_weights @ table[found]
-        return float(loss), gradient
+        (all_sums, all_means), (answer_sums, answer_means) = everything.moments(weights), answers.moments(weights)
+        loss = PENALTY * weights @ weights / 2 + all_sums - answer_sums
+        return float(loss), PENALTY * weights + all_means - answer_means
 
     def hessian(weights: Array) -> Array:
-        """The penalty, plus the covariance of the features within each case."""
-        probabilities = np.exp(log_probabilities(weights))
-        means = np.add.reduceat(table * probabilities[:, None], found)
-        weighted = table * np.sqrt(probabilities * row_weights)[:, None]
-        return np.asarray(PENALTY * np.eye(len(features)) + weighted.T @ weighted - (means.T * case_weights) @ means)
+        return np.asarray(
+            PENALTY * np.eye(len(features)) + everything.covariance(weights) - answers.covariance(weights)
+        )
 
     optimum = minimize(loss_and_gradient, np.zeros(len(features)), jac=True, hess=hessian, method="trust-exact")
     return dict(zip(features, optimum.x.tolist(), strict=True))
+
+
+@dataclass(frozen=True)
+class _Softmax:
+    """Over the rows of each case. Its results are sums over the cases, by their weights."""
+
+    table: Array
+    offsets: Array
+    sizes: Array
+    case_weights: Array
+
+    def moments(self, weights: Array) -> tuple[float, Array]:
+        """The logarithm of the sum of the odds, and the mean of the features."""
+        probabilities, log_sums = self._probabilities(weights)
+        return float(self.case_weights @ log_sums), (
+            np.repeat(self.case_weights, self.sizes) * probabilities
+        ) @ self.table
+
+    def covariance(self, weights: Array) -> Array:
+        """That of the features."""
+        probabilities, _ = self._probabilities(weights)
+        means = np.add.reduceat(self.table * probabilities[:, None], np.cumsum(self.sizes) - self.sizes)
+        weighted = self.table * np.sqrt(probabilities * np.repeat(self.case_weights, self.sizes))[:, None]
+        return np.asarray(weighted.T @ weighted - (means.T * self.case_weights) @ means)
+
+    def _probabilities(self, weights: Array) -> tuple[Array, Array]:
+        logits = self.table @ weights + self.offsets
+        log_sums = np.logaddexp.reduceat(logits, np.cumsum(self.sizes) - self.sizes)
+        return np.exp(logits - np.repeat(log_sums, self.sizes)), log_sums

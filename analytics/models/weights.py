@@ -4,12 +4,33 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 
+from kg.analytics.errors import AnalysisError
 from kg.analytics.evidence import KINDS
 from kg.analytics.evidence.features import Feature
 from kg.analytics.models.fitted import FittedWeights, check_names, finite
 
-DISEASE_FEATURES = ("own terms", "neighbours' terms", "exact terms", "terms", "genes")
-GENE_FEATURES = ("pooled terms", "all terms", "diseases")
+ABSENT_SIGNS = "absent signs"
+SIGN_FEATURES = (
+    "signs",
+    "signs of look-alikes",
+    "exact signs",
+    "exact signs of the family",
+    "frequency of signs",
+    "breadth",
+    "breadth, by the number of signs",
+)
+PATIENT_FEATURES = (ABSENT_SIGNS, "onset", "X-linked recessive, in a female")
+PREVALENCE_FEATURES = ("in OMIM", "recently described", "synonyms", "dominant", "number of genes")
+GENE_FEATURES = (
+    "signs of the gene and its partners",
+    "evidence as a new gene",
+    "number of diseases",
+    "not among OMIM's genes",
+    "number of such genes",
+    "listed twice",
+)
+KNOWN_FEATURES = ("known: constant", "known: fit of all pairs", "known: number of signs")
+DIAGNOSIS_FEATURES = (*SIGN_FEATURES, *PATIENT_FEATURES, *PREVALENCE_FEATURES, *GENE_FEATURES, *KNOWN_FEATURES)
 
 
 def features_of(kinds: Collection[str]) -> list[Feature]:
@@ -52,17 +73,16 @@ class DiscoveryWeights(FittedWeights):
 class DiagnosisWeights(FittedWeights):
     """They say how terms are matched, and nothing of particular genes."""
 
-    diseases: dict[str, float]
-    genes: dict[str, float]
+    features: dict[str, float]
 
     @classmethod
     def from_data(cls, data: Any, is_shipped: bool = False) -> "DiagnosisWeights":
         """From parsed JSON. Names that do not match the features are an error."""
-        check_names(data["diseases"], DISEASE_FEATURES)
-        check_names(data["genes"], GENE_FEATURES)
-        diseases = {name: finite(weight) for name, weight in data["diseases"].items()}
-        genes = {name: finite(weight) for name, weight in data["genes"].items()}
-        return cls(str(data["through"]), int(data["cases"]), is_shipped, diseases, genes)
+        check_names(data["weights"], DIAGNOSIS_FEATURES)
+        features = {name: finite(data["weights"][name]) for name in DIAGNOSIS_FEATURES}
+        if features[ABSENT_SIGNS] < 0:
+            raise AnalysisError("absent signs would count for a disease")
+        return cls(str(data["through"]), int(data["cases"]), is_shipped, features)
 
     def by_name(self) -> dict[str, Any]:
-        return {"diseases": self.diseases, "genes": self.genes}
+        return {"weights": self.features}

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks import graphs
-from benchmarks.accuracy import gene_sets, learned, papers
+from benchmarks.accuracy import gene_sets, learned, papers, patients
 from kg.home import downloads_folder
 
 parser = argparse.ArgumentParser("python -m benchmarks.accuracy", description=__doc__)
@@ -17,7 +17,7 @@ parser.add_argument(
 )
 parser.add_argument("--papers", type=Path, help="a folder with the papers' tables, for the last three parts")
 parser.add_argument("--studies", type=Path, help="a folder with the studies' files")
-parser.add_argument("--cases", type=Path, help="a file of patients")
+parser.add_argument("--cases", type=Path, help="a folder with the two files of patients")
 parser.add_argument("--folder", type=Path, default=downloads_folder() / "benchmarks", help="where the graphs are kept")
 options = parser.parse_args()
 logging.getLogger("kg").setLevel(logging.ERROR)
@@ -28,7 +28,7 @@ ON_HISTORY = {
     "gene-sets": partial(gene_sets.named_sets, folder=options.studies),
     "nulls": partial(gene_sets.nulls, folder=options.studies),
     "groups": gene_sets.new_genes_of_groups,
-    "patients": partial(learned.patients, file=options.cases),
+    "patients": partial(patients.run, folder=options.cases),
 }
 ON_PAPERS = {
     "protocols": papers.protocols,

@@ -1,8 +1,6 @@
-"""`learned` on discoveries and patients that it was not fitted to."""
+"""`learned` on discoveries that it was not fitted to."""
 
-import tempfile
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -76,15 +74,3 @@ def calibration(graph):
         for cases in Split(snapshot, selection, NEW).gene_cases(ranker.knowledge)
     )
     show("Calibration", pd.DataFrame({"up to": BOUNDS[1:], "expected": expected, "found": found}))
-
-
-def patients(graph, file):
-    """The diagnosis was tuned on the patients whose gene has an even Entrez id, so the odd ones are the test."""
-    cases = pd.read_csv(file, sep="\t", dtype=str)
-    with tempfile.TemporaryDirectory() as folder:
-        held_out = cases[cases["causal_entrez"].astype(int) % 2 == 1]
-        held_out.to_csv(Path(folder, "odd.tsv"), sep="\t", index=False)
-        show("Patients not tuned on", graph.evaluate_cases(Path(folder, "odd.tsv"), method="learned,prince,degree"))
-        held_out.drop(columns="decoy_entrez").to_csv(Path(folder, "odd.tsv"), sep="\t", index=False)
-        show("The same in the whole genome", graph.evaluate_cases(Path(folder, "odd.tsv"), method="learned,prince"))
-    show("All patients", graph.evaluate_cases(file, method="learned"))

@@ -36,6 +36,7 @@ RETURN head(COLLECT { MATCH (n:Genekg {name: 'graph'}) RETURN properties(n) }) A
   COLLECT { MATCH (n:GenekgCollection) RETURN properties(n) } AS collections,
   COLLECT { MATCH (n:GenekgProfile) RETURN properties(n) } AS profiles,
   COLLECT { MATCH (n:GenekgLoci) RETURN properties(n) } AS loci,
+  COLLECT { MATCH (n:GenekgDiagnosisModel) RETURN properties(n) } AS diagnosis_models,
   COLLECT { MATCH (n:GenekgModel) RETURN properties(n) } AS models,
   COLLECT { MATCH (n:GenekgSource) RETURN properties(n) } AS sources
 
@@ -61,10 +62,10 @@ CREATE (n:GenekgSource) SET n = $properties, n.loaded = timestamp()
 MATCH (n:GenekgSource {name: $name}) WHERE n.kind IN $kinds DELETE n
 
 //: save_model
-MERGE (n:GenekgModel {name: $name}) SET n.weights = $weights, n.format = 2, n.loaded = timestamp()
+MERGE (n:«label» {name: $name}) SET n.weights = $weights, n.format = 2, n.loaded = timestamp()
 
 //: delete_models
-MATCH (n:GenekgModel) WHERE n.name >= $since AND n.loaded >= $trained_after DETACH DELETE n
+MATCH (n:GenekgModel|GenekgDiagnosisModel) WHERE n.name >= $since AND n.loaded >= $trained_after DETACH DELETE n
 
 //: mondo
 MATCH (n:GenekgMapping {name: 'mondo'}) RETURN n.ids AS ids, n.mondo AS mondo
@@ -81,6 +82,7 @@ RETURN COUNT { (n:Gene WHERE n.id IS NOT NULL) } AS genes,
   COUNT { (n:Function WHERE n.id IS NOT NULL) } AS functions,
   COUNT { (:Gene)-[r:ASSOCIATED_WITH WHERE coalesce(r.current, true)]->(:Phenotype) } AS associations,
   COUNT { ()-[:IMPLICATED_IN]->() } AS gwas_links,
+  COUNT { (n:Case WHERE EXISTS { (n)-[:SOLVED_BY|DIAGNOSED_WITH]->() }) } AS cases,
   COUNT { ()-[:PREDICTED_FOR]->() } AS predictions
 
 //: mark_built

@@ -17,7 +17,7 @@ RETURN collect(id(a)) AS a, collect(id(b)) AS b, collect(coalesce(toFloatOrNull(
 //: export_associations
 MATCH (a:Gene)-[r:ASSOCIATED_WITH]->(b:Phenotype)
 RETURN collect([id(a), id(b), coalesce(toFloatOrNull(r.weight), 1.0), coalesce(toStringOrNull(r.kind), 'unspecified'),
-  coalesce(toBooleanOrNull(r.current), true), [] + coalesce(r.releases, [])]) AS rows
+  coalesce(toBooleanOrNull(r.current), true), [] + coalesce(r.releases, []), toStringOrNull(r.grade)]) AS rows
 
 //: create
 WITH COLLECT { UNWIND range(0, size($sources) - 1) AS at MATCH (n:«source» {id: $sources[at]}) RETURN n ORDER BY at } AS sources,

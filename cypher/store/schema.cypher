@@ -25,6 +25,8 @@ CREATE INDEX genekg_release IF NOT EXISTS FOR (n:Release) ON (n.name)
 CREATE INDEX genekg_network IF NOT EXISTS FOR (n:Network) ON (n.name)
 //: disease
 CREATE INDEX genekg_disease IF NOT EXISTS FOR (n:Disease) ON (n.id)
+//: case
+CREATE INDEX genekg_case IF NOT EXISTS FOR (n:Case) ON (n.id)
 //: run
 CREATE INDEX genekg_run IF NOT EXISTS FOR (n:Run) ON (n.id)
 //: gene_set

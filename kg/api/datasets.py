@@ -11,10 +11,10 @@ import pandas as pd
 
 from kg.analytics.arrays import digest
 from kg.api import load_networks, load_nodes, load_releases, load_terms
-from kg.api.load_record import is_up_to_date
+from kg.api.load_record import checksum_of, is_up_to_date
 from kg.api.operation import operation
+from kg.api.patients import solved
 from kg.errors import KgError
-from kg.home import sha256
 from kg.loaders.reading.source import Source
 from kg.progress import log, step
 from kg.store.store import Store
@@ -33,6 +33,7 @@ LOADS: dict[str, Callable[..., pd.DataFrame]] = {
     "profiles": load_nodes.load_profiles,
     "functions": load_terms.load_functions,
     "loci": load_terms.load_loci,
+    "cases": solved.load_cases,
 }
 FILE_KEYS = ("file", "sha256", "url", "fetched")
 OPTION_TYPES: dict[str, Any] = {"min_score": int | float, "replace": bool, "keep_default": bool, "channels": str | list}
@@ -107,9 +108,9 @@ def _checked(kind: str, entry: Any, path: Path) -> tuple[str, Path, str, dict[st
         raise KgError(f"{path.name}, [[{kind}]] {file.name}: {error}.") from None
     if wrong := [key for key, value in options.items() if not isinstance(value, OPTION_TYPES.get(key, str))]:
         raise KgError(f"{path.name}, [[{kind}]] {file.name}: {wrong[0]} cannot be {options[wrong[0]]!r}.")
-    if not file.is_file():
+    if not file.exists():
         raise KgError(f"{path.name} lists {file}, which does not exist.")
-    checksum = sha256(file)
+    checksum = checksum_of(file)
     if str(entry.get("sha256", checksum)).lower() != checksum:
         raise KgError(
             f"{file} does not have the checksum that {path.name} gives: get the file again, or correct the list."

@@ -1,4 +1,4 @@
-"""Delete a release, a network or a run, and say first what goes with it."""
+"""Delete a release, a network, a run or solved cases, and say first what goes with it."""
 
 from typing import Any
 
@@ -25,7 +25,7 @@ def delete_release(store: Store, /, name: str) -> None:
     with store.writing() as snapshot:
         release = snapshot.catalog.release(name)
         ontology = _own_ontology(snapshot.catalog, release)
-        _warn(_users_additions_to_release(snapshot, release))
+        warn_of_additions(_users_additions_to_release(snapshot, release))
 
         def write(transaction: Transaction) -> None:
             loads = [("associations", release.name), ("annotations", release.name)]
@@ -54,7 +54,7 @@ def delete_network(store: Store, /, name: str, kind: str | None = None) -> None:
     """Remove a network's edges, and the nodes that only it brought."""
     with store.writing() as snapshot:
         network = _deletable_network(snapshot.catalog, name, kind)
-        _warn(_users_additions_to_network(snapshot, network))
+        warn_of_additions(_users_additions_to_network(snapshot, network))
         setting = f"default_{network.kind}"
 
         def write(transaction: Transaction) -> None:
@@ -71,7 +71,7 @@ def delete_network(store: Store, /, name: str, kind: str | None = None) -> None:
 def delete_run(store: Store, /, run: str) -> None:
     """Remove a run and the predictions that it still has."""
     with store.writing() as snapshot:
-        _warn(_users_additions_to_run(snapshot, _run(snapshot, run)["id"]))
+        warn_of_additions(_users_additions_to_run(snapshot, _run(snapshot, run)["id"]))
         store.database.write(
             lambda transaction: recovery.plan(transaction, run, action="end run", remove_rows=True, remove_run=True)
         )
@@ -79,8 +79,26 @@ def delete_run(store: Store, /, run: str) -> None:
 
 
 @operation
+def delete_cases(store: Store, /, source: str) -> None:
+    """Remove a source's solved cases, and the phenotypes that only they brought."""
+    with store.writing() as snapshot:
+        names = _case_names(snapshot, source)
+        warn_of_additions(users_additions_to_cases(snapshot, source, names))
+
+        def write(transaction: Transaction) -> None:
+            transaction.rows("cases.delete", source=source, ids=names)
+            transaction.rows("graph.delete_sources", name=source, kinds=["cases"])
+            contributions.withdraw(transaction, snapshot, [("cases", source)])
+            transaction.rows("graph.publish", settings={})
+
+        store.database.write(write)
+        recovery.recover(store.database)
+        snapshot.cache.forget("graph-")  # the exports name the cases too
+
+
+@operation
 def describe_deletion(store: Store, /, what: str, name: str, kind: str | None = None) -> str:
-    """What deleting this "release", "network" or "run" would remove, with any link of the user's own."""
+    """What deleting a "release", a "network", a "run" or some "cases" would remove, with the user's own links."""
     snapshot = store.snapshot()
     if what == "release":
         release = snapshot.catalog.release(name)
@@ -93,6 +111,12 @@ def describe_deletion(store: Store, /, what: str, name: str, kind: str | None = 
         network = _deletable_network(snapshot.catalog, name, kind)
         removed = f"the network {name} and all its edges ({network.edges or 0:,} as loaded)"
         additions = _users_additions_to_network(snapshot, network)
+    elif what == "cases":
+        names = _case_names(snapshot, name)
+        removed, additions = (
+            f"the {len(names):,} solved cases of {name}",
+            users_additions_to_cases(snapshot, name, names),
+        )
     else:
         run = _run(snapshot, name)
         removed = f"the {run['method']} run {name} for {run['target']}, and its predictions"
@@ -117,6 +141,17 @@ def _run(snapshot: Snapshot, run: str) -> dict[str, Any]:
     if (found := next((stored for stored in stored_runs(snapshot) if stored["id"] == run), None)) is None:
         raise KgError(f"There is no run {run!r}: `kg runs list` shows them.")
     return found
+
+
+def _case_names(snapshot: Snapshot, source: str) -> list[str]:
+    if not (names := [row["id"] for row in snapshot.read("cases.contents", source=source)]):
+        raise KgError(f"There are no cases from {source!r}: `kg cases list` shows their sources.")
+    return names
+
+
+def users_additions_to_cases(snapshot: Snapshot, source: str, names: list[str]) -> list[str]:
+    """The properties and links that users gave these cases."""
+    return [row[0] for row in snapshot.read("cases.users_additions", source=source, ids=names)]
 
 
 def _users_additions_to_release(snapshot: Snapshot, release: Release) -> list[str]:
@@ -161,6 +196,7 @@ def _listed(additions: list[str]) -> str:
     return "; ".join(additions[:NAMED_LINKS]) + more
 
 
-def _warn(additions: list[str]) -> None:
+def warn_of_additions(additions: list[str]) -> None:
+    """Name what is about to go of the user's own."""
     if additions:
         log.warning("Deleting your own %s", _listed(additions))

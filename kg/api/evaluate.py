@@ -4,21 +4,16 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from kg.analytics.evaluation import gene_sets, genes
 from kg.analytics.knowledge import Knowledge
 from kg.analytics.methods import GeneRanker, PhenotypeRanker
 from kg.api.evaluation import Evaluation
-from kg.api.operation import File, operation, source_of
-from kg.api.queries import term_rows
+from kg.api.operation import operation
 from kg.assembly.discoveries import Split
 from kg.assembly.positions import gene_places
-from kg.assembly.terms import annotations
 from kg.errors import KgError
-from kg.feedback import Feedback
-from kg.loaders.inputs.cases import read_cases
 from kg.names import listed
 from kg.store.store import Store
 
@@ -127,37 +122,6 @@ def time_split(
         for method in evaluation.methods(GeneRanker, selection):
             evaluation.measure(method, selection, {"direction": TO_GENES, "control": against.name}, to_genes)
     return evaluation.finish(f"Time split, {old} → {new}", selection)
-
-
-@operation
-def evaluate_cases(store: Store, /, file: File, *, release: str | None = None, **options: Any) -> pd.DataFrame:
-    """Rank each patient's causal gene by their HPO terms: among their decoys, or else in the whole genome."""
-    evaluation, feedback = Evaluation.of(store, options), Feedback()
-    snapshot, selection = evaluation.snapshot, evaluation.select(release)
-    parsed = read_cases(source_of(file), snapshot.genes, snapshot.terms)
-    cases = parsed.frame.reset_index(drop=True)
-    present = [symptoms.present for symptoms in cases["symptoms"]]
-    terms = term_rows(snapshot, present)
-    feedback.tell(term for listed in present for term in listed)
-    for reason, count in parsed.report.lost.items():
-        feedback.note(f"{count:,} rows are left out: {reason} ({parsed.report.examples[reason]})")
-    if unknown := cases["gene"].isna().sum():
-        feedback.note(f"{unknown:,} cases have an unknown gene, and count as misses")
-
-    def run(knowledge: Knowledge, build: Callable[[Knowledge], GeneRanker]) -> pd.DataFrame:
-        position, everyone = knowledge.gene_position, np.arange(len(knowledge.genes))
-        queries = annotations(snapshot, selection, knowledge.phenotypes).patients(terms)
-        decoys = [
-            np.array([position[gene] for gene in given if gene in position], int) if given else everyone
-            for given in cases["decoys"]
-        ]
-        causal = np.array([position.get(gene, -1) for gene in cases["gene"]])
-        ranks = genes.rank_hidden_genes(build(knowledge), queries, causal, lambda case, gene: decoys[case], None)
-        return cases[["case", "gene"]].join(ranks)
-
-    for method in evaluation.methods(GeneRanker, selection):
-        evaluation.measure(method, selection, {"direction": TO_GENES}, run)
-    return evaluation.finish(f"Patients of {parsed.report.file}", selection)
 
 
 def _controls(evaluation: Evaluation, names: str | Sequence[str], size: int) -> list[genes.Control]:

@@ -10,26 +10,29 @@ from kg.analytics.methods import METHODS, GeneRanker, Method, PhenotypeRanker
 from kg.analytics.methods.base import CoherentRanker
 from kg.analytics.methods.enrichment import SetTest
 from kg.api.account import Account
+from kg.api.candidates import CandidateOptions
 from kg.api.choices import choose_method, chosen_ranker
 from kg.api.explain_gene import GeneAccount
 from kg.api.explain_set import SetAccount
-from kg.api.operation import File, operation
+from kg.api.operation import operation
+from kg.api.patients.explanations import explain_patient
+from kg.api.patients.rankings import PatientRankings
+from kg.api.patients.reading import PatientFiles, PatientOptions, Terms
 from kg.api.queries import (
     Files,
     Genes,
-    Terms,
+    disease_query,
     find_disease,
     in_network,
     read_sets,
-    read_symptoms,
     reading_options,
 )
-from kg.api.rank_genes import gene_query
 from kg.api.studies import Studies
 from kg.assembly.knowledge import ready
 from kg.assembly.provenance import provenance_of
 from kg.errors import KgError
 from kg.feedback import Feedback
+from kg.provenance import Provenance
 from kg.results import Result
 from kg.store.catalog import Networks
 from kg.store.store import Store
@@ -39,7 +42,7 @@ from kg.store.store import Store
 def explain(
     store: Store,
     /,
-    phenotype: str | int | None,
+    phenotype: str | int | None = None,
     genes: Genes = None,
     *,
     file: Files = None,
@@ -52,7 +55,11 @@ def explain(
     background: Files | Genes = None,
     terms: Terms = None,
     excluded: Terms = None,
-    phenopacket: File | None = None,
+    phenopacket: PatientFiles = None,
+    patients: PatientFiles = None,
+    sex: str | None = None,
+    onset: str | None = None,
+    inheritance: str | None = None,
     as_set: bool = False,
     hide_known: bool = False,
     method: str | None = None,
@@ -65,6 +72,8 @@ def explain(
 ) -> pd.DataFrame:
     """For one gene, what carries its score, with shares. For several, the shared genes and the method's reasons.
 
+    For a patient, give a gene, or a disease, or neither for the likeliest disease.
+
     `attrs` has a `summary` sentence, the figures in it, the `svg` and the `cypher` that draws it in Browser.
     `picture` is a .html or .svg file to write.
     """
@@ -73,23 +82,27 @@ def explain(
     snapshot, feedback = store.snapshot(), Feedback()
     selection = snapshot.catalog.select(network, similarity, release, all_kinds)
     options = reading_options(trait, cutoff, gene_column, weight_column, p_column, set_column)
+    if patient := PatientOptions(terms, excluded, phenopacket, patients, sex, onset, inheritance):
+        options.refuse_others("an explanation for a patient", "gene_column")
+        if as_set or hide_known or background is not None:
+            raise KgError("Symptoms are explained for one gene or one disease at a time, and not for a set.")
+        rankings = PatientRankings(snapshot, selection, patient, CandidateOptions(), method, parameters)
+        account = explain_patient(rankings, phenotype, genes, file, options)
+        return _as_frame(account, rankings.feedback, rankings.provenance(), picture)
+    if phenotype is None:
+        raise KgError("Give either a phenotype, or a patient's symptoms (--terms or --phenopacket).")
     sets = read_sets(snapshot, feedback, genes, file, options)
     if len(sets.sets) != 1:
         raise KgError(f"An explanation is for one gene set, and there are {len(sets.sets):,}: pick one with --trait.")
-    symptoms = read_symptoms(snapshot, terms, excluded, phenopacket)
     named = METHODS.get(method or "")
     ranks_genes = named is None or issubclass(named, GeneRanker)
-    account: Account
     explained: Method
     if len(sets.resolutions) == 1 and ranks_genes and not as_set and not hide_known and background is None:
-        explained = ranker = chosen_ranker(
-            snapshot, selection, method, parameters, feedback, of_patient=phenotype is None
-        )
-        query, subject = gene_query(snapshot, selection, ranker, phenotype, symptoms, feedback)
+        explained = ranker = chosen_ranker(snapshot, selection, method, parameters, feedback)
+        subject = find_disease(snapshot, phenotype, feedback)
+        query = disease_query(snapshot, ranker, subject)
         account = of_gene = GeneAccount(snapshot, selection, ranker.knowledge)
         of_gene.of_gene(ranker, query, subject, next(iter(in_network(sets, ranker.knowledge, feedback)[0].weights)))
-    elif phenotype is None or symptoms.present or symptoms.excluded:
-        raise KgError("Symptoms are explained for one gene at a time.")
     else:
         chosen = choose_method(snapshot, selection, method, PhenotypeRanker, parameters, hides=hide_known)
         explained = ready(snapshot, selection, chosen, parameters)
@@ -108,7 +121,12 @@ def explain(
             of_set.of_coherence(explained, disease, gene_set, hide_known)
         else:
             of_set.of_response(explained, disease, gene_set, hide_known)
-    provenance = provenance_of(snapshot, selection, explained)
+    return _as_frame(account, feedback, provenance_of(snapshot, selection, explained), picture)
+
+
+def _as_frame(
+    account: Account, feedback: Feedback, provenance: Provenance, picture: str | os.PathLike[str] | None
+) -> pd.DataFrame:
     result = Result(
         account.figures["summary"],
         pd.DataFrame(account.rows, columns=None if account.rows else ["part"]),

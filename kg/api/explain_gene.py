@@ -10,7 +10,7 @@ from kg.analytics.paths import strongest_paths
 from kg.analytics.queries import DiseaseQuery, GeneQuery
 from kg.analytics.ranks import best_first, mean_rank
 from kg.api.account import Account
-from kg.api.rank_genes import scored
+from kg.api.queries import scored
 from kg.errors import NoEvidenceError
 from kg.pages.picture import Picture
 

@@ -26,6 +26,7 @@ from kg.api import (
     starter,
     train,
 )
+from kg.api.patients import evaluation, solved
 from kg.store.store import Store
 
 P = ParamSpec("P")
@@ -67,7 +68,7 @@ class Graph:
     time_split = _verb(evaluate.time_split)
     evaluate_gene_sets = _verb(evaluate_sets.evaluate_gene_sets)
     evaluate_null = _verb(evaluate_null.evaluate_null)
-    evaluate_cases = _verb(evaluate.evaluate_cases)
+    evaluate_cases = _verb(evaluation.evaluate_cases)
 
     load_genes = _verb(load_nodes.load_genes)
     load_phenotypes = _verb(load_nodes.load_phenotypes)
@@ -76,6 +77,7 @@ class Graph:
     load_profiles = _verb(load_nodes.load_profiles)
     load_ontology = _verb(load_terms.load_ontology)
     load_loci = _verb(load_terms.load_loci)
+    load_cases = _verb(solved.load_cases)
     load_functions = _verb(load_terms.load_functions)
     load_interactions = _verb(load_networks.load_interactions)
     load_similarity = _verb(load_networks.load_similarity)
@@ -91,6 +93,8 @@ class Graph:
     networks = _verb(inventory.networks)
     use_network = _verb(inventory.use_network)
     delete_network = _verb(delete.delete_network)
+    cases = _verb(solved.cases)
+    delete_cases = _verb(delete.delete_cases)
     runs = _verb(inventory.runs)
     delete_run = _verb(delete.delete_run)
 

@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import Any, TypeVar
 
 import pandas as pd
@@ -12,6 +13,7 @@ from kg.analytics.arrays import digest
 from kg.api.succession import Succession
 from kg.errors import KgError
 from kg.home import sha256
+from kg.loaders.inputs.cohorts import phenopacket_files
 from kg.loaders.reading.cells import exact_date
 from kg.loaders.reading.report import Parsed
 from kg.loaders.reading.source import Source
@@ -23,15 +25,22 @@ from kg.store.snapshot import Snapshot
 from kg.store.store import Store
 
 T = TypeVar("T")
-KINDS_WITH_PAIRS = ("associations", "annotations", "functions", "interactions", "similarity", "loci")
+KINDS_WITH_PAIRS = ("associations", "annotations", "functions", "interactions", "similarity", "loci", "cases")
 MAX_NAME_LENGTH = 100
 # Raised when the same file comes to give other content, so that loading it again brings the graph up to date.
-READER_VERSIONS = {"annotations": 2, "profiles": 2, "ontology": 2}
+READER_VERSIONS = {"annotations": 3, "associations": 2, "profiles": 2, "ontology": 2}
 
 
 def is_up_to_date(source: Mapping[str, Any]) -> bool:
     """Whether today's reader would make the same of a file that the catalog lists."""
     return bool(source.get("reader", 1) >= READER_VERSIONS.get(source["kind"], 1))
+
+
+def checksum_of(path: Path) -> str:
+    """A file's SHA-256, or one over those of a folder's phenopackets. A pipe has none."""
+    if path.is_dir():
+        return hashlib.sha256("".join(sha256(one.path) for one in phenopacket_files(Source(path))).encode()).hexdigest()
+    return sha256(path) if path.is_file() else ""
 
 
 def checked_name(name: str, what: str) -> str:
@@ -69,13 +78,14 @@ class Load:
     source: Source
     name: str = ""
     options: tuple[Any, ...] = ()
+    adds_to_name: bool = False  # so the records of the name's earlier files stay
 
     @cached_property
     def checksum(self) -> str:
         """The file's SHA-256."""
         if self.source.content is not None:
             return hashlib.sha256(self.source.content).hexdigest()
-        return sha256(self.source.path) if self.source.path.is_file() else ""
+        return checksum_of(self.source.path)
 
     @property
     def _earlier(self) -> dict[str, Any] | None:
@@ -98,7 +108,7 @@ class Load:
 
     def record(self, transaction: Transaction, parsed: Parsed) -> None:
         """The last step of the transaction that publishes the load."""
-        if self.name:
+        if self.name and not self.adds_to_name:
             transaction.rows("graph.delete_sources", name=self.name, kinds=[self.kind])
         properties = {
             "kind": self.kind,
@@ -108,6 +118,7 @@ class Load:
             "format": parsed.report.format,
             "publisher": parsed.source,
             "date": parsed.date,
+            "papers": " ".join(parsed.papers) or None,
             "reader": READER_VERSIONS.get(self.kind, 1),
             "fingerprint": digest(self.kind, self.name, self.checksum, self.options),
         }

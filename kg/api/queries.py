@@ -9,10 +9,10 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 
-from kg.analytics.arrays import Array, Sparse, sparse
+from kg.analytics.arrays import Array
 from kg.analytics.knowledge import Knowledge
 from kg.analytics.methods import GeneRanker, Method
-from kg.analytics.queries import DiseaseQuery
+from kg.analytics.queries import DiseaseQuery, GeneQuery
 from kg.api.operation import File, source_of
 from kg.assembly.diseases import diseases_of
 from kg.assembly.groups import member_shares
@@ -21,14 +21,11 @@ from kg.feedback import Feedback
 from kg.loaders.ids.forms import Resolution
 from kg.loaders.inputs.entries import ReadingOptions
 from kg.loaders.inputs.gene_sets import GeneSet, GeneSets, read_gene_sets, typed_gene_sets
-from kg.loaders.inputs.phenopackets import read_phenopacket
-from kg.loaders.inputs.typed_terms import Symptoms, read_typed_terms
 from kg.loaders.reading.source import Source
 from kg.store.snapshot import Snapshot
 
 # One set, with or without weights; several by name; or a table.
 Genes: TypeAlias = str | Iterable[str | int] | Mapping[str, Any] | pd.DataFrame | None
-Terms: TypeAlias = str | Iterable[str] | None
 Files: TypeAlias = File | pd.DataFrame | None
 
 
@@ -115,10 +112,15 @@ def in_network(found: GeneSets, knowledge: Knowledge, feedback: Feedback) -> lis
         for old in found.sets
     ]
     if not any(gene_set.weights for gene_set in usable):
-        listed = "; ".join(map(str, resolutions[:3])) or "none is named"
-        is_file_name = resolutions and Path(resolutions[0].given[:200]).suffix in (".txt", ".csv", ".tsv")
-        raise KgError(f"None of the genes can be used ({listed}{'; for a file, use --file' if is_file_name else ''}).")
+        raise KgError(none_usable(resolutions))
     return usable
+
+
+def none_usable(resolutions: list[Resolution]) -> str:
+    """What to say if this is what became of all the genes."""
+    listed = "; ".join(map(str, resolutions[:3])) or "none is named"
+    is_file_name = resolutions and Path(resolutions[0].given[:200]).suffix in (".txt", ".csv", ".tsv")
+    return f"None of the genes can be used ({listed}{'; for a file, use --file' if is_file_name else ''})."
 
 
 def weight_columns(sets: list[GeneSet], knowledge: Knowledge) -> Array:
@@ -157,36 +159,11 @@ def disease_query(snapshot: Snapshot, method: Method, identifier: str) -> Diseas
     return knowledge.group_queries(members)
 
 
-def read_symptoms(snapshot: Snapshot, terms: Terms, excluded: Terms, phenopacket: File | None) -> Symptoms:
-    """A patient's terms from all the ways in which a call can give them."""
-    if not terms and not excluded and phenopacket is None:
-        return Symptoms()
-    symptoms = Symptoms() if phenopacket is None else read_phenopacket(source_of(phenopacket), snapshot.terms)
-    absent = read_typed_terms(excluded or (), snapshot.terms)
-    return symptoms + read_typed_terms(terms or (), snapshot.terms) + Symptoms([], absent.present + absent.excluded)
-
-
-def without_contradictions(snapshot: Snapshot, symptoms: Symptoms, ancestors: Sparse, feedback: Feedback) -> Symptoms:
-    """A patient who has a sign has every term above it, so the exclusion of one of those is left out."""
-    position, present = snapshot.terms.position, [term for term in symptoms.present if term.id]
-    implied_by = {int(above): term for term in present for above in ancestors[[position[str(term.id)]]].indices}
-    excluded = []
-    for term in symptoms.excluded:
-        subtype = implied_by.get(position[term.id]) if term.id else None
-        if any(other.id == term.id for other in present):
-            raise KgError(f"{term.name} ({term.id}) is given as both present and excluded: keep one.")
-        if subtype:
-            contradiction = f"{term.name} is excluded, but its subtype {subtype.name} is present"
-            feedback.note(f"A contradiction: {contradiction}. The exclusion is left out.")
-            excluded.append(Resolution(term.given, "left out", note=f"a contradiction: {contradiction}"))
-        else:
-            excluded.append(replace(term, note=f"absent; {term.note}".rstrip("; ")))
-    return Symptoms(symptoms.present, excluded)
-
-
-def term_rows(snapshot: Snapshot, lists: list[list[Resolution]]) -> Sparse:
-    """A row of terms for each list."""
-    position = snapshot.terms.position
-    cells = [(row, position[term.id]) for row, listed in enumerate(lists) for term in listed if term.id]
-    rows, columns = zip(*cells, strict=True) if cells else ((), ())
-    return sparse(rows, columns, 1, (len(lists), snapshot.count("Term")))
+def scored(ranker: GeneRanker, query: GeneQuery, subject: str) -> Array:
+    """Every gene's score for one query. It is an error if there is no evidence."""
+    scores = ranker.score_genes(query)[:, 0]
+    if np.isnan(scores[0]):
+        raise NoEvidenceError(
+            f"There is no evidence for {subject}, so no ranking: no similar phenotype has a known gene."
+        )
+    return scores

@@ -1,50 +1,36 @@
 """A phenotype, or a patient's symptoms → genes."""
 
 import os
-from dataclasses import replace
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 import pandas as pd
-import scipy.sparse as sp
 
-from kg.analytics.arrays import Array, scaled
+from kg.analytics.arrays import Array
 from kg.analytics.knowledge import Knowledge
-from kg.analytics.methods import GeneRanker
-from kg.analytics.queries import GeneQuery, PatientQuery
 from kg.analytics.ranks import best_first
-from kg.analytics.terms import Annotations
+from kg.api.candidates import CandidateOptions
 from kg.api.choices import checked_top, chosen_ranker
 from kg.api.operation import File, operation
+from kg.api.patients.rankings import PatientRankings
+from kg.api.patients.reading import PatientFiles, PatientOptions, Terms
 from kg.api.queries import (
     Genes,
-    Terms,
-    as_file,
     disease_query,
     find_disease,
-    in_network,
-    read_sets,
-    read_symptoms,
-    reading_options,
-    term_rows,
-    without_contradictions,
+    scored,
 )
 from kg.assembly.diseases import diseases_of
 from kg.assembly.groups import KnownGenes
-from kg.assembly.positions import chosen_assembly, gene_places
 from kg.assembly.provenance import provenance_of
-from kg.assembly.terms import annotations_of
-from kg.errors import KgError, NoEvidenceError
+from kg.errors import KgError
 from kg.feedback import Feedback
-from kg.loaders.inputs.entries import ReadingOptions
-from kg.loaders.inputs.regions import parse_region
-from kg.loaders.inputs.typed_terms import Symptoms
 from kg.results import Result, report_file
 from kg.store.catalog import Networks, Selection
 from kg.store.snapshot import Snapshot
 from kg.store.store import Store
 
-LISTED_TERMS = 4
 LISTED_DISEASES = 2
 
 
@@ -56,8 +42,16 @@ def rank_genes(
     *,
     terms: Terms = None,
     excluded: Terms = None,
-    phenopacket: File | None = None,
+    phenopacket: PatientFiles = None,
+    patients: PatientFiles = None,
+    sex: str | None = None,
+    onset: str | None = None,
+    inheritance: str | None = None,
     candidates: File | Genes = None,
+    sample: str | None = None,
+    max_af: float | None = None,
+    consequence: str | Iterable[str] = (),
+    any_filter: bool = False,
     cutoff: float | None = None,
     gene_column: str | int | None = None,
     p_column: str | int | None = None,
@@ -73,121 +67,49 @@ def rank_genes(
     report: str | os.PathLike[str] | None = None,
     **parameters: float | None,
 ) -> pd.DataFrame:
-    """The genes that may cause a disease, or a patient's HPO `terms`, best first.
+    """The genes that may cause a disease, or the symptoms of one patient or many, best first.
 
-    `candidates` (a file or a list) and `region` narrow the genes ranked, and `new` leaves out those known for the
-    disease, a subtype or a sibling. For symptoms, `known` marks a gene that is
-    known for a matching disease, which `disease` names along with the `terms` that match.
+    `candidates` (a list, a table of variants or an annotated VCF) and `region` narrow the genes ranked, and `new`
+    leaves out those known for the disease, a subtype or a sibling. For a patient, `known` marks a gene that has any
+    disease, and `disease` is the one that fits best.
     """
     page = report_file(report)
     snapshot, feedback = store.snapshot(), Feedback()
     selection = snapshot.catalog.select(network, similarity, release, all_kinds)
-    ranker = chosen_ranker(snapshot, selection, method, parameters, feedback, of_patient=phenotype is None)
-    knowledge, symptoms = ranker.knowledge, read_symptoms(snapshot, terms, excluded, phenopacket)
-    query, subject = gene_query(snapshot, selection, ranker, phenotype, symptoms, feedback)
-    options = replace(reading_options((), cutoff, gene_column=gene_column, p_column=p_column), uses_weights=False)
-    is_wanted = _candidates(snapshot, knowledge, candidates, options, feedback)
-    is_wanted &= _in_region(snapshot, knowledge, region, assembly, feedback)
-    if new and isinstance(query, PatientQuery):
-        raise KgError("--new bears on a disease. For a patient whose known genes are ruled out, use --prior 0.")
-    if new:
-        is_wanted &= ~_is_known(snapshot, selection, knowledge, subject)
-    if not len(pool := np.flatnonzero(is_wanted)):
+    given = PatientOptions(terms, excluded, phenopacket, patients, sex, onset, inheritance)
+    narrowed = CandidateOptions(
+        candidates, cutoff, gene_column, p_column, sample, max_af, consequence, any_filter, region, assembly
+    )
+    if (phenotype is None) != bool(given):
+        raise KgError("Give either a phenotype, or a patient's symptoms (--terms or --phenopacket).")
+    if phenotype is None:
+        if new:
+            raise KgError("--new bears on a disease. For a patient whose known genes are ruled out, use --prior 0.")
+        return PatientRankings(snapshot, selection, given, narrowed, method, parameters).genes(top, page)
+    ranker = chosen_ranker(snapshot, selection, method, parameters, feedback)
+    knowledge, subject = ranker.knowledge, find_disease(snapshot, phenotype, feedback)
+    query, wanted = disease_query(snapshot, ranker, subject), narrowed.pool(snapshot, knowledge, feedback)
+    pool = np.arange(len(knowledge.genes)) if wanted.genes is None else wanted.genes
+    if new and not len(pool := pool[~_is_known(snapshot, selection, knowledge, subject)[pool]]):
         raise KgError("No gene is left to rank: widen --candidates or --region, or leave out --new.")
     scores = scored(ranker, query, subject)
     genes = pool[best_first(scores[pool], checked_top(top))]
-    positions = [snapshot.genes.position[knowledge.genes[gene]] for gene in genes]
+    ids = [knowledge.genes[gene] for gene in genes]
+    positions = np.array([snapshot.genes.position[gene] for gene in ids], int)
     columns: dict[str, Any] = {
         "rank": np.arange(1, len(genes) + 1),
-        "id": [knowledge.genes[gene] for gene in genes],
+        "id": ids,
         "name": [snapshot.genes.label(position) for position in positions],
         "score": scores[genes],
+        **_known_for(snapshot, selection, subject, positions, ranker.describe(query, genes)),
     }
-    if isinstance(query, PatientQuery):
-        columns |= _matches(snapshot, annotations_of(snapshot, selection, knowledge), ranker, query, genes)
-        columns |= ranker.describe(query, genes)
-        question, loads = "Which genes may cause these symptoms?", ["annotations"]
-    else:
-        columns |= _known_for(snapshot, selection, subject, np.array(positions, int), ranker.describe(query, genes))
-        question, loads = f"Which genes may cause {diseases_of(snapshot).name_of(subject)} ({subject})?", []
-    loads += ["positions"] if region else []
-    result = Result(question, pd.DataFrame(columns), feedback, provenance_of(snapshot, selection, ranker, loads))
+    if any(variants := [wanted.variants([gene]) for gene in ids]):
+        columns["variants"] = variants
+    question = f"Which genes may cause {diseases_of(snapshot).name_of(subject)} ({subject})?"
+    provenance = provenance_of(snapshot, selection, ranker, ["positions"] if region else [])
+    result = Result(question, pd.DataFrame(columns), feedback, provenance)
     result.write_report(page)
     return result.to_frame(query=subject)
-
-
-def gene_query(
-    snapshot: Snapshot,
-    selection: Selection,
-    ranker: GeneRanker,
-    phenotype: str | int | None,
-    symptoms: Symptoms,
-    feedback: Feedback,
-) -> tuple[GeneQuery, str]:
-    """The query, and what to call it."""
-    if phenotype is None and symptoms.excluded and not symptoms.present:
-        raise KgError("All these terms are absent ones, and a ranking needs one that is present.")
-    if (phenotype is None) == (not symptoms.present) or (phenotype is not None and symptoms.excluded):
-        raise KgError("Give either a phenotype, or a patient's symptoms (--terms or --phenopacket).")
-    if phenotype is not None:
-        found = find_disease(snapshot, phenotype, feedback)
-        return disease_query(snapshot, ranker, found), found
-    annotations = annotations_of(snapshot, selection, ranker.knowledge)
-    symptoms = without_contradictions(snapshot, symptoms, annotations.closure, feedback)
-    feedback.tell(symptoms.present + symptoms.excluded)
-    rows = term_rows(snapshot, [symptoms.present, symptoms.excluded])
-    if not rows[[0]].nnz:
-        raise KgError(f"None of the terms can be used ({'; '.join(map(str, symptoms.present[:3]))}).")
-    if symptoms.excluded and not ranker.counts_absent_terms:
-        feedback.note("Excluded terms count only against a diagnosis by the method learned, so here they are left out.")
-    return annotations.patients(rows[[0]], rows[[1]]), "these terms"
-
-
-def scored(ranker: GeneRanker, query: GeneQuery, subject: str) -> Array:
-    """Every gene's score for one query. It is an error if there is no evidence."""
-    scores = ranker.score_genes(query)[:, 0]
-    if np.isnan(scores[0]):
-        raise NoEvidenceError(
-            f"There is no evidence for {subject}, so no ranking: no similar phenotype has a known gene."
-        )
-    return scores
-
-
-def _candidates(
-    snapshot: Snapshot, knowledge: Knowledge, candidates: Any, options: ReadingOptions, feedback: Feedback
-) -> Array:
-    """For each gene, whether it is among the user's."""
-    if candidates is None:
-        options.refuse_others("a ranking without --candidates")
-        return np.ones(len(knowledge.genes), bool)
-    file = as_file(candidates)
-    sets = in_network(
-        read_sets(snapshot, feedback, candidates if file is None else None, file, options), knowledge, feedback
-    )
-    return np.isin(
-        np.arange(len(knowledge.genes)), [knowledge.gene_position[gene] for one in sets for gene in one.weights]
-    )
-
-
-def _in_region(
-    snapshot: Snapshot, knowledge: Knowledge, region: str | None, assembly: str | None, feedback: Feedback
-) -> Array:
-    if region is None:
-        if assembly is not None:
-            raise KgError("--assembly bears on a region: add --region.")
-        return np.ones(len(knowledge.genes), bool)
-    chromosome, start, end = stretch = parse_region(region)
-    places, named = gene_places(snapshot, assembly), chosen_assembly(snapshot, assembly)
-    if not places:
-        on_assembly = f" on {named}" if assembly else ""
-        raise KgError(f"A region needs the genes' positions{on_assembly}: load them with `kg load positions`.")
-    feedback.say_how_read(f"The region is {stretch}, on {named}.")
-    inside = {
-        gene for gene, place in places.items() if place[0] == chromosome and place[1] <= end and place[2] >= start
-    }
-    if inside.isdisjoint(knowledge.genes):
-        raise KgError(f"None of the genes that can be ranked lies in {stretch}.")
-    return np.array([gene in inside for gene in knowledge.genes])
 
 
 def _is_known(snapshot: Snapshot, selection: Selection, knowledge: Knowledge, disease: str) -> Array:
@@ -217,25 +139,3 @@ def _known_for(
     if "finding" in described:
         described = {**described, "finding": np.where(is_of_sibling, "sibling", described["finding"])}
     return {"known": is_known, **described, "known_for": names}
-
-
-def _matches(
-    snapshot: Snapshot, annotations: Annotations, ranker: GeneRanker, query: PatientQuery, genes: Array
-) -> dict[str, Any]:
-    """Each gene's best matching disease, and the most telling of the patient's terms that the disease shares."""
-    knowledge, given = ranker.knowledge, query.present.T.tocsr().indices
-    matches = scaled(sp.csr_array(knowledge.associations[genes] @ knowledge.twins), columns=ranker.matches(query))
-    known, best = matches.max(axis=1).toarray() > 0, matches.argmax(axis=1)
-    described = iter(annotations.shared(given, best[known]))
-    ids = [knowledge.phenotypes[at] if has_match else "" for at, has_match in zip(best, known, strict=True)]
-    return {
-        "known": known,
-        "disease_id": ids,
-        "disease": [
-            phenotype and snapshot.phenotypes.label(snapshot.phenotypes.position[phenotype]) for phenotype in ids
-        ],
-        "terms": [
-            "; ".join(map(snapshot.terms.label, next(described)[:LISTED_TERMS])) if has_match else ""
-            for has_match in known
-        ],
-    }

@@ -11,9 +11,12 @@ import pandas as pd
 from kg.analytics.methods import PhenotypeRanker, method_named
 from kg.analytics.methods.enrichment import SetTest
 from kg.analytics.network import EXACT, Accuracy
+from kg.api.candidates import CandidateOptions
 from kg.api.choices import check_hiding, choose_method
 from kg.api.load_record import checked_name
-from kg.api.operation import operation
+from kg.api.operation import File, operation
+from kg.api.patients.rankings import PatientRankings
+from kg.api.patients.reading import PatientFiles, PatientOptions, Terms
 from kg.api.queries import Files, Genes, read_sets, reading_options
 from kg.api.scored_sets import ScoredSets
 from kg.api.set_rankings import SetRanking, Shown, as_table, verdict
@@ -48,6 +51,18 @@ def rank_phenotypes(
     p_column: str | int | None = None,
     set_column: str | int | None = None,
     background: Files | Genes = None,
+    terms: Terms = None,
+    excluded: Terms = None,
+    phenopacket: PatientFiles = None,
+    patients: PatientFiles = None,
+    sex: str | None = None,
+    onset: str | None = None,
+    inheritance: str | None = None,
+    candidates: File | Genes = None,
+    sample: str | None = None,
+    max_af: float | None = None,
+    consequence: str | Iterable[str] = (),
+    any_filter: bool = False,
     method: str | None = None,
     network: Networks = None,
     similarity: str | None = None,
@@ -63,12 +78,44 @@ def rank_phenotypes(
     report: str | os.PathLike[str] | None = None,
     **parameters: float | None,
 ) -> pd.DataFrame:
-    """The diseases that a gene set points to, best first.
+    """The diseases that a gene set points to, or the differential diagnosis of one patient or many, best first.
 
     `genes` is a list, a mapping of genes to weights, a mapping of names to such sets, or a DataFrame.
     `background` has the genes that the study could have found; by default, those that its table tested.
     `threshold` keeps the scores above it; `hide_known` removes the query genes' own associations.
+    A patient's diseases can be narrowed to those of `candidates`, as in `rank_genes`.
     """
+    given = PatientOptions(terms, excluded, phenopacket, patients, sex, onset, inheritance)
+    narrowed = CandidateOptions(candidates, cutoff, gene_column, p_column, sample, max_af, consequence, any_filter)
+    if given:
+        if file is not None or (genes is not None and not (isinstance(genes, list | tuple) and not genes)):
+            raise KgError("Give either genes or a patient's symptoms. A patient's genes go in --candidates.")
+        of_sets = {
+            "trait": trait,
+            "weight-column": weight_column,
+            "set-column": set_column,
+            "hide-known": hide_known,
+            "significance": significance,
+            "keep": keep,
+        }
+        of_sets |= {
+            name: value is not None
+            for name, value in (
+                ("background", background),
+                ("threshold", threshold),
+                ("max-fdr", max_fdr),
+                ("save", save),
+            )
+        }
+        if unused := [name for name, value in of_sets.items() if value]:
+            raise KgError(f"--{unused[0]} bears on a gene set, and not on a patient: leave it out.")
+        page, snapshot = report_file(report), store.snapshot()
+        selection = snapshot.catalog.select(network, similarity, release, all_kinds)
+        return PatientRankings(snapshot, selection, given, narrowed, method or "learned", parameters).diseases(
+            top, page
+        )
+    if candidates is not None or sample or consequence or any_filter or max_af is not None:
+        raise KgError("Candidates and their variants belong to a patient: add --terms or --phenopacket.")
     if keep and save is None:
         raise KgError("--keep bears on a ranking that is stored: add --save NAME.")
     page, shown, feedback = report_file(report), Shown.of(top, threshold, significance, max_fdr), Feedback()

@@ -1,4 +1,4 @@
-"""Fit `learned` to the graph's own releases."""
+"""Fit `learned` to the graph's own releases, and to solved patients."""
 
 from collections.abc import Collection, Iterable
 from dataclasses import replace
@@ -14,11 +14,15 @@ from kg.analytics.models import discovery
 from kg.analytics.models.feature_values import FeatureValues
 from kg.analytics.models.knowledge import FullKnowledge
 from kg.analytics.models.regression import Case
-from kg.analytics.models.weights import DiscoveryWeights, features_of
+from kg.analytics.models.weights import DiagnosisWeights, DiscoveryWeights, features_of
 from kg.api.operation import operation
+from kg.api.patients.reading import PatientFiles, sources_of
+from kg.api.patients.training import fitted_diagnosis, stored_patients
 from kg.assembly.discoveries import Split
 from kg.assembly.knowledge import assembled
 from kg.errors import KgError
+from kg.feedback import Feedback
+from kg.loaders.inputs.cohorts import Cohort, read_cohort
 from kg.names import listed
 from kg.progress import log, step
 from kg.store.database import Transaction
@@ -31,23 +35,48 @@ FEWEST_CASES = 10
 
 
 @operation
-def train(store: Store, /, *, through: str | None = None, without: str | Iterable[str] = ()) -> pd.DataFrame:
-    """Learn from what each release added to its source's last, up to release `through`, and store the weights.
+def train(
+    store: Store,
+    /,
+    *,
+    through: str | None = None,
+    without: str | Iterable[str] = (),
+    model: str | None = None,
+    cases: PatientFiles = None,
+) -> pd.DataFrame:
+    """Fit one `model` of `learned`, knowing no later release than `through`, and store its weights.
 
-    From then on `learned` uses them for that release and later ones. `without` leaves out kinds of evidence.
+    "discovery", the default, learns from what each release added to its source's last, and is used for that release
+    and later ones. `without` leaves out kinds of evidence. "diagnosis" learns from the graph's solved cases, or from
+    those in the files `cases`, which are not stored.
     """
+    sources = sources_of(cases)
+    model = (model or ("diagnosis" if sources else "discovery")).lower()
+    if model not in ("discovery", "diagnosis"):
+        raise KgError(f"There is no model {model!r}: choose discovery or diagnosis.")
+    if sources if model == "discovery" else listed(without):
+        raise KgError("--cases bears on the diagnosis and --without on the discovery: leave one out.")
     with store.writing() as snapshot:
-        model = fitted(snapshot, through, listed(without))
+        weights: DiagnosisWeights | DiscoveryWeights
+        if model == "diagnosis":
+            cohort = read_cohort(sources, snapshot.terms) if sources else Cohort(stored_patients(snapshot))
+            Feedback().note_each([f"Left out: {failure}" for failure in cohort.failures], "more patients are left out")
+            weights = fitted_diagnosis(snapshot, cohort.patients, through)
+            label, what = "GenekgDiagnosisModel", "patients"
+            frame = pd.DataFrame(weights.features.items(), columns=["feature", "weight"])
+        else:
+            weights = fitted(snapshot, through, listed(without))
+            label, what = "GenekgModel", "discoveries"
+            rows = [(feature.name, *pair, weights.gene_sets.get(feature)) for feature, pair in weights.genes.items()]
+            frame = pd.DataFrame(rows, columns=["feature", "gene_without_disease", "gene_with_disease", "gene_set"])
 
         def write(transaction: Transaction) -> None:
-            transaction.rows("graph.save_model", name=model.through, weights=model.to_json())
+            transaction.rows("graph.save_model", {"label": label}, name=weights.through, weights=weights.to_json())
             transaction.rows("graph.publish", settings={})
 
         store.database.write(write)
-    log.info("Trained on %s discoveries up to %s", f"{model.cases:,}", model.through)
-    rows = [(feature.name, *pair, model.gene_sets.get(feature)) for feature, pair in model.genes.items()]
-    frame = pd.DataFrame(rows, columns=["feature", "gene_without_disease", "gene_with_disease", "gene_set"])
-    frame.attrs = {"through": model.through, "cases": model.cases}
+    log.info("Trained on %s %s up to %s", f"{weights.cases:,}", what, weights.through)
+    frame.attrs = {"through": weights.through, "cases": weights.cases}
     return frame
 
 

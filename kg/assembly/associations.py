@@ -12,16 +12,21 @@ from kg.store.snapshot import Snapshot
 
 def associations(snapshot: Snapshot, selection: Selection, all_kinds: bool, only_its_own: bool = False) -> Sparse:
     """All the graph's genes × all its phenotypes, as of the selection's release, or only those that it holds."""
+    stored, held = snapshot.associations(), are_held(snapshot, selection, only_its_own)
+    kept = held & (all_kinds | ~np.isin(stored["kind"], UNSCORED_KINDS))
+    shape = snapshot.count("Gene"), snapshot.count("Phenotype")
+    return sparse(stored["gene"][kept], stored["phenotype"][kept], stored["weight"][kept], shape)
+
+
+def are_held(snapshot: Snapshot, selection: Selection, only_its_own: bool = False) -> Array:
+    """For each of the snapshot's associations, whether it stands as of the selection's release."""
     stored = snapshot.associations()
     if selection.current:
         held = stored["current"]
     else:
         releases = {selection.release} if only_its_own else set(snapshot.catalog.associations_as_of(selection.release))
         held = np.array([not releases.isdisjoint(holders) for holders in stored["releases"]], dtype=bool)
-    kept = held & (stored["weight"] > 0) & (all_kinds | ~np.isin(stored["kind"], UNSCORED_KINDS))
-    kept &= ~np.isin(stored["kind"], [UNSUPPORTED])
-    shape = snapshot.count("Gene"), snapshot.count("Phenotype")
-    return sparse(stored["gene"][kept], stored["phenotype"][kept], stored["weight"][kept], shape)
+    return np.asarray(held & (stored["weight"] > 0) & ~np.isin(stored["kind"], [UNSUPPORTED]))
 
 
 def known_pairs(snapshot: Snapshot, selection: Selection) -> Sparse:

@@ -40,6 +40,12 @@ class Diseases:
         self.above: Sparse = self._table["above"]  # 1 from each disease to itself and to all that it is a subtype of
         self.is_group: Array = self._table["is_group"]
 
+    @property
+    def synonym_counts(self) -> Array:
+        """How many other names each has."""
+        counts = [len(names.split("|")) if names else 0 for names in self._snapshot.nodes("Disease")["synonyms"]]
+        return np.pad(np.array(counts, int), (0, len(self.ids) - len(counts)))
+
     def label(self, disease: int) -> str:
         """Mondo's name for it, or else its phenotype's."""
         return str(self._table["names"][disease])
@@ -108,6 +114,17 @@ class Diseases:
         number = self.exactly(text)
         mondo_ids = self._snapshot.nodes("Disease")["id"]
         return mondo_ids[number] if number is not None and number < len(mondo_ids) else None
+
+    def phenotype_id(self, text: str) -> str | None:
+        """The id of OMIM or Orphanet that a text is, even if the graph lacks it; or that of the disease it names."""
+        if (identifier := phenotype_id(text)) and not identifier.startswith("MONDO:"):
+            return identifier
+        number = self.exactly(text)
+        return (
+            None
+            if number is None
+            else next((one for one in self.all_ids(number) if not one.startswith("MONDO:")), None)
+        )
 
     def _by_id(self, given: str, identifier: str) -> Resolution:
         number, note = self.number(identifier), ""

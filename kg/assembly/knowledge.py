@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import fields, replace
+from functools import cache, partial
 from typing import Any, TypeVar
 
 import numpy as np
@@ -13,11 +14,12 @@ from kg.analytics.methods import Method
 from kg.analytics.models.knowledge import FullKnowledge
 from kg.analytics.network import EXACT, Accuracy, Network
 from kg.assembly.associations import associations, first_twins
+from kg.assembly.clinic import clinical_knowledge
 from kg.assembly.digests import with_kept_digest
 from kg.assembly.evidence import phenotype_terms, prepared_evidence
 from kg.assembly.groups import hierarchy
 from kg.assembly.networks import mixed_network, restricted
-from kg.assembly.weights import diagnosis_weights, discovery_weights, fair_weights
+from kg.assembly.weights import discovery_weights, fair_weights
 from kg.errors import KgError
 from kg.store.catalog import Catalog, Selection
 from kg.store.snapshot import Snapshot
@@ -56,7 +58,7 @@ class FullAssembly(Assembly):
             evidence=prepared_evidence(snapshot, matrices["genes"]),
             terms=phenotype_terms(snapshot, selection, matrices["phenotypes"]),
             discovery_weights=discovery_weights(snapshot.catalog, selection.release),
-            diagnosis_weights=diagnosis_weights(),
+            clinic=cache(partial(clinical_knowledge, snapshot, selection, matrices["genes"], matrices["phenotypes"])),
         )
 
     def suits(self, catalog: Catalog, selection: Selection) -> bool:

@@ -1,10 +1,12 @@
 """Which of the loaded files a method's result rests on."""
 
 from collections.abc import Collection
+from dataclasses import replace
 from typing import Any
 
 from kg.analytics.arrays import digest
 from kg.analytics.methods import Method
+from kg.analytics.methods.learned import Learned
 from kg.assembly.knowledge import ASSEMBLIES
 from kg.provenance import Input, Provenance, WeightsUsed
 from kg.store.catalog import Catalog, Selection
@@ -16,6 +18,18 @@ def provenance_of(snapshot: Snapshot, selection: Selection, method: Method, also
     """For a method that is ready on the selection. `also` names more kinds of load that the query used."""
     loads = {*ASSEMBLIES[method.knowledge_type].loads, *also}
     return record(snapshot.catalog, selection, method, loads)
+
+
+def patient_provenance(
+    snapshot: Snapshot, selection: Selection, method: Method, learned: Learned, also: Collection[str]
+) -> Provenance:
+    """The same for patients, whose rows also rest on the diagnosis and on solved cases."""
+    made_with, clinic = (
+        provenance_of(snapshot, selection, method, ["annotations", "cases", *also]),
+        learned.knowledge.clinic(),
+    )
+    weights = [*made_with.weights, WeightsUsed("diagnosis", str(clinic.weights), clinic.weights.checksum)]
+    return replace(made_with, weights=weights, content=digest(made_with.content, clinic.digest))
 
 
 def record(catalog: Catalog, selection: Selection, method: Method, loads: Collection[str]) -> Provenance:

@@ -1,6 +1,8 @@
 """Which weights the fitted models use: the user's own, or those that ship with the product."""
 
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -26,9 +28,18 @@ def fair_weights(catalog: Catalog, release: str | None) -> DiscoveryWeights | No
     return next((weights for weights in best_first if weights.through <= date), None)
 
 
+def diagnosis_weights(catalog: Catalog) -> DiagnosisWeights:
+    """The user's latest, or else those that ship. They know no gene or disease, so they suit any release."""
+    with _damage_explained():
+        return next(
+            (DiagnosisWeights.from_data(json.loads(row["weights"])) for row in catalog.diagnosis_models[-1:]),
+            shipped_diagnosis(),
+        )
+
+
 @cache
-def diagnosis_weights() -> DiagnosisWeights:
-    """Those that ship."""
+def shipped_diagnosis() -> DiagnosisWeights:
+    """The weights of the diagnosis that come with the product."""
     return DiagnosisWeights.from_data(_read("diagnosis"), is_shipped=True)
 
 
@@ -43,8 +54,14 @@ def _read(model: str) -> Any:
 
 
 def _trained_here(catalog: Catalog) -> list[DiscoveryWeights]:
-    try:
+    with _damage_explained():
         return [DiscoveryWeights.from_data(_in_todays_format(stored)) for stored in catalog.models]
+
+
+@contextmanager
+def _damage_explained() -> Iterator[None]:
+    try:
+        yield
     except (ValueError, TypeError, KeyError, AttributeError) as error:
         reason = str(error) if isinstance(error, AnalysisError) else "a GenekgModel node is damaged"
         raise KgError(f"The graph's own weights cannot be used, as {reason}: run `kg train --forget`.") from None

@@ -60,10 +60,17 @@ def time_split(
 
 @evaluate.command()
 @scoring(GeneRanker, "release", *SHARED, several_methods=True)
-def cases(file: Path, form: FormatOption = Format.table, **options: Any) -> None:
-    """Patients: a table with case_id, causal_entrez, hpo_terms and optionally decoy_entrez."""
+def cases(
+    file: Path,
+    cited: Annotated[
+        bool, typer.Option("--cited", help="Keep the patients whose papers HPO's annotations cite.")
+    ] = False,
+    form: FormatOption = Format.table,
+    **options: Any,
+) -> None:
+    """Solved patients: phenopackets, or a table with case_id, gene, hpo_terms and optionally decoy_genes."""
     with kg.connect() as graph:
-        _show(graph.evaluate_cases(file, **options), form)
+        _show(graph.evaluate_cases(file, cited=cited, **options), form)
 
 
 @evaluate.command()

@@ -18,7 +18,7 @@ FIGURES = ("score", "rank", "overlap", "p_value", "fdr", "links", "expected", "f
 
 @scoring(Method, *GENE_SET, *SYMPTOMS, "hide_known", *SELECTION)
 def explain(
-    subjects: Annotated[list[str], typer.Argument(metavar="PHENOTYPE GENE...", show_default=False)],
+    subjects: Annotated[list[str] | None, typer.Argument(metavar="PHENOTYPE GENE...", show_default=False)] = None,
     picture: Annotated[Path | None, typer.Option(help="Draw it in this .html or .svg file.")] = None,
     as_set: Annotated[bool, typer.Option("--as-set", help="Explain a single gene as a gene set.")] = False,
     form: Annotated[
@@ -30,16 +30,21 @@ def explain(
 
     For one gene: the associations, similar phenotypes and interactions that carry its score. For several: the
     genes that the disease has too, and then the method's own reasons.
-    With --terms or --phenopacket, leave out the phenotype.
+    For a patient, give one gene or one disease, or neither for the likeliest disease.
     """
-    phenotype = None if options["terms"] or options["phenopacket"] else subjects.pop(0)
+    words = subjects or []
+    is_for_patient = any(options[name] for name in SYMPTOMS)
     with kg.connect() as graph:
-        frame = graph.explain(phenotype, subjects, picture=picture, as_set=as_set, **options)
+        named = (None, " ".join(words) or None) if is_for_patient else (next(iter(words), None), words[1:])
+        frame = graph.explain(*named, picture=picture, as_set=as_set, **options)
     if form in ("cypher", "svg"):
         print(frame.attrs[form])
     elif form == ExplanationFormat.table:
         print(printable(frame.attrs["summary"]), end="\n\n")
-        show(frame.assign(share=frame["share"].map("{:6.1%}".format)) if "share" in frame else frame, form)
+        show(
+            frame.assign(share=frame["share"].map("{:6.1%}".format, na_action="ignore")) if "share" in frame else frame,
+            form,
+        )
     else:
         say(frame.attrs["summary"])
         show(

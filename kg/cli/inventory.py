@@ -1,4 +1,4 @@
-"""kg status, kg releases, kg networks, kg runs."""
+"""kg status, kg releases, kg networks, kg runs, kg cases."""
 
 from typing import Annotated
 
@@ -30,7 +30,7 @@ def _listing_group(verb: str) -> typer.Typer:
     return commands
 
 
-releases, networks, runs = map(_listing_group, ("releases", "networks", "runs"))
+releases, networks, runs, cases = map(_listing_group, ("releases", "networks", "runs", "cases"))
 
 
 @releases.command()
@@ -72,6 +72,14 @@ def delete_run(run: Annotated[str, typer.Argument(metavar="ID")], yes: Yes = Fal
     with kg.connect() as graph:
         confirm(graph.describe_deletion("run", run), yes)
         graph.delete_run(run)
+
+
+@cases.command("delete")
+def delete_cases(source: str, yes: Yes = False) -> None:
+    """Delete one source's solved cases."""
+    with kg.connect() as graph:
+        confirm(graph.describe_deletion("cases", source), yes)
+        graph.delete_cases(source)
 
 
 def cite(form: FormatOption = Format.table) -> None:

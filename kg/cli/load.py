@@ -67,6 +67,19 @@ def loci(
 
 
 @load.command()
+def cases(
+    file: Annotated[Path, typer.Argument(metavar="FILE-OR-FOLDER")],
+    source: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Whose cases they join. Default: the file's name.")
+    ] = None,
+    replace: Replace = False,
+    form: FormatOption = Format.table,
+) -> None:
+    """Solved cases: phenopackets in a file, a folder or an archive, or a table."""
+    _load("cases", file, form, source=source, replace=replace)
+
+
+@load.command()
 def profiles(file: Path, replace: Replace = False, form: FormatOption = Format.table) -> None:
     """GTEx's median expression, gnomAD's constraint, or MGI's HMD_HumanPhenotype."""
     _load("profiles", file, form, replace=replace)

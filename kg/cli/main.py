@@ -18,15 +18,18 @@ from kg.version import VERSION
 # Each command's module, and its line in the help.
 COMMANDS = {
     "quickstart": ("quickstart", "Start Neo4j, load today's human data, store predictions, and show first answers."),
-    "rank": ("rank", "Rank phenotypes or functions for genes, or genes for a phenotype or a patient."),
-    "explain": ("explain", "Show why a gene or a gene set scores for a phenotype."),
+    "rank": ("rank", "Rank diseases or functions for genes, genes for a disease, or either for patients."),
+    "explain": (
+        "explain",
+        "Show why a gene or a gene set scores for a phenotype, or a gene or a disease for a patient.",
+    ),
     "modules": ("explain", "Find subnetworks around a phenotype's genes, and the functions that they are rich in."),
     "predict": ("rank", "Score every phenotype, and store its best genes in the graph."),
     "query": ("query", "Run a query of the library, or Cypher. With no argument, list the library."),
     "serve": ("serve", "Start the web tool and its JSON API."),
     "browser": ("db", "Open Neo4j Browser."),
     "evaluate": ("evaluate", "Measure how well each method finds what is hidden from it."),
-    "train": ("train", "Fit the method `learned` to what the graph's own releases discovered."),
+    "train": ("train", "Fit the method `learned` to what the graph's own releases discovered, or to solved cases."),
     "load": ("load", "Load one file, whole or not at all."),
     "build": ("load", "Load all the files of a DATASET.toml that the graph does not hold yet."),
     "fetch": ("fetch", "Download today's public releases, and write the DATASET.toml for them."),
@@ -35,6 +38,7 @@ COMMANDS = {
     "releases": ("inventory", "List, compare and delete releases."),
     "networks": ("inventory", "List, choose and delete networks."),
     "runs": ("inventory", "List and delete stored runs."),
+    "cases": ("inventory", "List and delete the sources of solved cases."),
     "db": ("db", "Start, stop, back up and restore the local Neo4j server."),
 }
 

@@ -8,6 +8,7 @@ from typing import Annotated, Any, TypeVar
 import typer
 
 from kg.analytics.methods import Method, methods_for
+from kg.loaders.inputs.vcf import MAX_FREQUENCY
 
 F = TypeVar("F", bound=Callable[..., None])
 
@@ -44,7 +45,26 @@ OPTIONS = {
     "max_fdr": option(float | None, None, "Keep only the rows with at most this FDR.", min=0, max=1),
     "terms": option(list[str] | None, None, "A patient's HPO terms, as ids or names, with commas between them."),
     "excluded": option(list[str] | None, None, "Terms that the patient was found not to have."),
-    "phenopacket": option(Path | None, None, "A GA4GH phenopacket, as JSON or YAML."),
+    "phenopacket": option(
+        list[Path] | None, None, "A GA4GH phenopacket or cohort, or a folder or archive of them. Can be repeated."
+    ),
+    "patients": option(list[Path] | None, None, "The same, or a table with a row for each patient."),
+    "sex": option(str | None, None, "The patient's: female or male."),
+    "onset": option(str | None, None, "The age at onset, such as '18 months', or a stage such as congenital."),
+    "inheritance": option(str | None, None, "What the pedigree shows: dominant, recessive or x-linked."),
+    "candidates": option(
+        Path | None,
+        None,
+        "Only these genes: a list, a table of variants, an annotated VCF, or a folder with one for each patient.",
+    ),
+    "sample": option(str | None, None, "The patient's name in that file, if it has several samples."),
+    "max_af": option(
+        float | None, None, f"The highest frequency of a VCF's variant in a population (default {MAX_FREQUENCY:g})."
+    ),
+    "consequence": option(
+        list[str], [], "A VCF's consequences that count: protein-altering (default), any, or Sequence Ontology terms."
+    ),
+    "any_filter": option(bool, False, "Also keep a VCF's variants that failed a FILTER.", "--any-filter"),
     "collection": option(str | None, None, "Which collections of functions, such as GO or Reactome. Default: all."),
     "grid": option(bool, False, "Choose parameters on one half of the cases, and report the other.", "--grid"),
     "seed": option(int, 0, "The seed of folds, controls and intervals."),
@@ -57,7 +77,8 @@ OPTIONS = {
 }
 SELECTION = ("network", "similarity", "release", "all_kinds")
 GENE_SET = ("file", "trait", "cutoff", "gene_column", "weight_column", "p_column", "set_column", "background")
-SYMPTOMS = ("terms", "excluded", "phenopacket")
+SYMPTOMS = ("terms", "excluded", "phenopacket", "patients", "sex", "onset", "inheritance")
+CANDIDATES = ("candidates", "sample", "max_af", "consequence", "any_filter")
 
 
 def scoring(direction: type[Method], *shared: str, several_methods: bool = False) -> Callable[[F], F]:

@@ -11,7 +11,8 @@ import kg
 from kg.analytics.methods import GeneRanker, PhenotypeRanker
 from kg.assembly.functions import MAX_SIZE, MIN_SIZE
 from kg.cli.common import Format, FormatOption, group, say, show, show_one
-from kg.cli.options import GENE_SET, SELECTION, SYMPTOMS, scoring
+from kg.cli.options import CANDIDATES, GENE_SET, SELECTION, SYMPTOMS, scoring
+from kg.cli.patients import show_patients
 from kg.output import printable, records, write_tsv
 
 GenesArgument = Annotated[
@@ -27,7 +28,7 @@ rank = group()
 
 
 @rank.command()
-@scoring(PhenotypeRanker, *GENE_SET, *SELECTION, *FILTERS, "keep")
+@scoring(PhenotypeRanker, *GENE_SET, *SYMPTOMS, *CANDIDATES, *SELECTION, *FILTERS, "keep")
 def phenotypes(
     genes: GenesArgument = None,
     save: Annotated[
@@ -38,19 +39,18 @@ def phenotypes(
     form: FormatOption = Format.table,
     **options: Any,
 ) -> None:
-    """Which diseases does this gene set point to?"""
+    """Which diseases does this gene set point to, or which may this patient have?"""
     with kg.connect() as graph:
         show_ranking(graph.rank_phenotypes(genes, save=save, report=report, **options), form, ids)
 
 
 @rank.command()
-@scoring(GeneRanker, *SYMPTOMS, "gene_column", "p_column", "cutoff", *SELECTION, "top")
+@scoring(GeneRanker, *SYMPTOMS, *CANDIDATES, "gene_column", "p_column", "cutoff", *SELECTION, "top")
 def genes(
     phenotype: Annotated[
         list[str] | None,
         typer.Argument(metavar="[PHENOTYPE]", help="A name, or an id of OMIM, Orphanet or Mondo.", show_default=False),
     ] = None,
-    candidates: Annotated[Path | None, typer.Option(help="Rank only the genes in this file.")] = None,
     region: Annotated[str | None, typer.Option(help="Rank only the genes in a region, such as chr17:41M-44M.")] = None,
     assembly: Annotated[str | None, typer.Option(help="The region's: GRCh38 or GRCh37. Default: the graph's.")] = None,
     new: Annotated[
@@ -66,7 +66,6 @@ def genes(
         show_ranking(
             graph.rank_genes(
                 " ".join(phenotype or ()) or None,
-                candidates=candidates,
                 region=region,
                 assembly=assembly,
                 new=new,
@@ -119,4 +118,7 @@ def show_ranking(frame: pd.DataFrame, form: str = Format.table, ids: Path | None
     say(f"With {', '.join(made_with)}:")
     if verdict := frame.attrs["verdict"]:
         print(printable(verdict), file=sys.stdout if form == Format.table else sys.stderr)
-    show(frame, form)
+    if form == Format.table and "patients" in frame.attrs:
+        show_patients(frame)
+    else:
+        show(frame, form)

@@ -22,4 +22,5 @@ def _environment() -> "jinja2.Environment":
     loader = jinja2.FileSystemLoader(Path(__file__).parent)
     environment = jinja2.Environment(loader=loader, autoescape=True, trim_blocks=True, lstrip_blocks=True)
     environment.filters["readable"] = readable
+    environment.filters["percent"] = lambda share: f"{share:.1%}" if share >= 0.001 else "under 0.1%"
     return environment

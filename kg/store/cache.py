@@ -55,10 +55,10 @@ class Cache:
             self._shrink()
         return arrays
 
-    def forget(self, prefix: str, unless: str) -> None:
+    def forget(self, prefix: str, unless: str | None = None) -> None:
         """Remove the files of one prefix, but for those of a longer one."""
         for file in self.folder.glob(f"{prefix}*"):
-            if not file.name.startswith(unless):
+            if unless is None or not file.name.startswith(unless):
                 with suppress(OSError):
                     file.unlink()
 

@@ -84,6 +84,7 @@ class Catalog:
         self.profiles = {row["name"]: row for row in stored["profiles"]}
         self.loci = {row["name"]: row for row in stored["loci"]}
         self.models = sorted(stored["models"], key=lambda row: row["name"])
+        self.diagnosis_models = sorted(stored["diagnosis_models"], key=lambda row: row["loaded"])
         self.sources: list[dict[str, Any]] = sorted(stored["sources"], key=lambda row: row["loaded"])
 
     def release(self, name: str) -> Release:
@@ -110,6 +111,14 @@ class Catalog:
     def annotations_as_of(self, name: str | None) -> Release | None:
         """The newest release with annotations, up to the named one."""
         return next((release for release in reversed(self.up_to(name)) if release.annotations), None)
+
+    def cited_papers(self, name: str | None) -> set[str]:
+        """The PubMed ids that the annotations as of a release were drawn from."""
+        release = self.annotations_as_of(name)
+        records = [
+            row for row in self.sources if release and (row["kind"], row["name"]) == ("annotations", release.name)
+        ]
+        return {paper for row in records for paper in row.get("papers", "").split()}
 
     def default_network(self, kind: str) -> StoredNetwork | None:
         """The one that the user chose, or else the first loaded."""

@@ -22,9 +22,10 @@ class Turnover(NamedTuple):
 
     added: int
     retired: int
+    what: str = "pairs"
 
     def __str__(self) -> str:
-        return f"{self.added:,} pairs added and {self.retired:,} retired"
+        return f"{self.added:,} {self.what} added and {self.retired:,} retired"
 
 
 def set_members(transaction: Transaction, link: Link, holder: str, rows: Iterable[Row]) -> Turnover:

@@ -152,15 +152,22 @@ class Snapshot:
         return self.part((kind, name), export)
 
     def associations(self) -> Arrays:
-        """Of all releases: the arrays `gene`, `phenotype`, `weight` and `current`; the lists `kind` and `releases`."""
+        """Of all releases: arrays `gene`, `phenotype`, `weight`, `current`; lists `kind`, `grade`, `releases`."""
 
         def export() -> Arrays:
             rows = self.read("members.export_associations")[0][0]
             ends = [row[0] for row in rows], [row[1] for row in rows]
             genes, phenotypes, kept = self._linked("Gene", ends[0], "Phenotype", ends[1], np.arange(len(rows)))
-            weights, kinds, current, releases = ([rows[at][column] for at in kept] for column in range(2, 6))
+            weights, kinds, current, releases, grades = ([rows[at][column] for at in kept] for column in range(2, 7))
             arrays = {"weight": np.nan_to_num(np.array(weights, float), posinf=0), "current": np.array(current, bool)}
-            return {"gene": genes, "phenotype": phenotypes, "kind": kinds, "releases": releases, **arrays}
+            return {
+                "gene": genes,
+                "phenotype": phenotypes,
+                "kind": kinds,
+                "grade": grades,
+                "releases": releases,
+                **arrays,
+            }
 
         return self.part("associations", export)
 
@@ -175,7 +182,7 @@ class Snapshot:
         return cast(Sparse, self.part((link, holder), export)["links"])
 
     def annotations(self, release: str, aspect: str = "P") -> Sparse:
-        """Phenotypes × terms: each frequency, and -1 where none is stated. Aspect P: signs; I: inheritance."""
+        """Phenotypes × terms: each frequency, or -1 if none is stated. Aspect P: signs; I: inheritance; C: course."""
 
         def export() -> Arrays:
             current = self.catalog.annotations_as_of(None) == self.catalog.release(release)
@@ -195,6 +202,19 @@ class Snapshot:
             return {"gene": genes, "disease": diseases, "date": dates}
 
         return self.part("loci", export)
+
+    def cases(self) -> Arrays:
+        """The solved ones: the lists `id`, `paper`, `gene` and `phenotype`, and the matrix of their `terms`."""
+
+        def export() -> Arrays:
+            rows = sorted(self.read("cases.export")[0][0], key=lambda row: row[:2])
+            names = ("id", "source", "paper", "gene", "phenotype")
+            positions = self._positions("Term", [term for row in rows for term in row[-1]])
+            cases = np.repeat(np.arange(len(rows)), [len(row[-1]) for row in rows])
+            terms = sparse(cases[positions >= 0], positions[positions >= 0], 1, (len(rows), self.count("Term")))
+            return {"terms": terms, **{name: [row[at] for row in rows] for at, name in enumerate(names)}}
+
+        return self.part("cases", export)
 
     def profile(self, name: str) -> Array:
         """Genes × the profile's columns, with NaN for a gene that has none."""

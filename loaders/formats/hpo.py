@@ -29,6 +29,7 @@ HPO_ANNOTATIONS = Layout(
         "name": "diseasename",
         "qualifier": "qualifier",
         "term": "hpoid",
+        "reference": "reference",
         "frequency": "frequency",
         "aspect": "aspect",
     },

@@ -89,11 +89,17 @@ def _with_symbols(rows: pd.DataFrame, report: Report, genes: GeneIndex) -> pd.Da
 def _kind_of_marks(name: str) -> str:
     marks = name[: len(name) - len(name.lstrip("?{[ "))]
     named = (("[", "nondisease"), ("?", "provisional"), ("{", "susceptibility"))
-    return next((kind for mark, kind in named if mark in marks), "established")
+    kind = next((kind for mark, kind in named if mark in marks), "established")
+    return "modifier" if kind in ("established", "susceptibility") and "modifier" in name.lower() else kind
 
 
 def _kind_of_comment(comment: str) -> str:
-    named = (("nondisease", "nondisease"), ("question", "provisional"), ("susceptibility", "susceptibility"))
+    named = (
+        ("nondisease", "nondisease"),
+        ("question", "provisional"),
+        ("modifier", "modifier"),
+        ("susceptibility", "susceptibility"),
+    )
     return next((kind for word, kind in named if word in comment.lower()), "established")
 
 

@@ -11,6 +11,7 @@ from kg.loaders.reading.source import Source
 KINDS = {
     "Disease-causing": "established",
     "Major susceptibility": "susceptibility",
+    "Modifying": "modifier",
     "Candidate gene": "provisional",
     "Biomarker": "provisional",
 }

@@ -137,10 +137,20 @@ CASES = Layout(
     "a table of patients",
     ("cases",),
     columns={
-        "case": "case(id)? patient(id)? id",
-        "gene": "causal(entrez|gene)?(id)? gene",
-        "terms": "(hpo)?terms hpo(ids)?",
+        "case": "(case|patient|proband)(id|name|number|no)? (sample|subject|individual)(id|name)? id",
+        "gene": "(causal|causative)(entrez|gene)?(id|symbol)? gene(id|symbol)?",
+        "disease": "(disease|diagnosis|omim)(id)?",
+        "paper": "pmid pubmed(id)? paper",
+        "terms": "(present|observed)?(hpo)?(terms?|termids?) hpo(ids?|codes?)?(present|observed)? "
+        "(present)?(symptoms|signs|phenotypes?|(phenotypic|clinical)?features) present|observed",
+        "excluded": "(is)?(excluded|absent|negated|negative|not)(hpo)?"
+        "(terms?|ids?|signs|symptoms|features|phenotypes?)? hpo(terms?)?(excluded|absent)",
+        "observed": "(is)?(observed|present) presence status",
+        "sex": "sex gender",
+        "onset": "(ageof|ageat)?onset(age)?",
+        "inheritance": "(modeof)?inheritance moi",
+        "candidates": "candidate(s|genes?)",
         "decoys": "decoy(s|entrez|genes)",
     },
-    required=("gene", "terms"),
+    required=("terms",),
 )

@@ -95,7 +95,7 @@ EXPECTED = {
     "functions": "GAF, gene2go, GMT, or the columns gene and function",
     "profiles": "GTEx's median expression, gnomAD's constraint, or MGI's HMD_HumanPhenotype",
     "loci": "the GWAS Catalog's table of associations",
-    "cases": "the columns case_id, causal_entrez and hpo_terms",
+    "cases": "a column hpo_terms, beside others such as case_id and gene",
 }
 
 
@@ -105,3 +105,8 @@ def open_table(source: Source, kind: str) -> Table:
     if table is None:
         raise InputError(f"{source.name}, line 1: this is no known layout of {kind}; it needs {EXPECTED[kind]}.")
     return table
+
+
+def is_obo(source: Source) -> bool:
+    """Whether a file opens as an ontology does."""
+    return next(source.blocks(), "").lstrip().startswith(("format-version:", "data-version:", "[Term]"))

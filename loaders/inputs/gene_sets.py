@@ -19,8 +19,8 @@ from kg.loaders.inputs import gene_lists, studies
 from kg.loaders.inputs.backgrounds import TestedGenes, own_backgrounds, tested_genes
 from kg.loaders.inputs.entries import Entries, ReadingOptions, check_size
 from kg.loaders.inputs.gene_cells import BETWEEN_GENES, NO_GENE, is_stray_number
-from kg.loaders.inputs.gene_tables import GeneTable
-from kg.loaders.inputs.grid import filled_lines, find_grid, has_rows
+from kg.loaders.inputs.gene_tables import GeneTable, ReadColumns
+from kg.loaders.inputs.grid import Grid, Line, filled_lines, find_grid, has_rows
 from kg.loaders.reading.report import InputError, title_note
 from kg.loaders.reading.source import Source
 from kg.loaders.reading.table import Table, read_cells
@@ -99,9 +99,10 @@ def _rows_of_sets(rows: pd.DataFrame, names: Iterable[str], file: str) -> pd.Dat
     return pd.concat(studies.rows_named(rows, name, ["set"], file) for name in names)
 
 
-def _free_form(source: Source, genes: GeneIndex, options: ReadingOptions) -> Entries:
+def open_free_form(source: Source, genes: GeneIndex) -> tuple[str, list[Line], Grid, ReadColumns]:
+    """A user's own list or table: its first block of text and that block's lines, its shape, and its reader."""
     file, blocks = source.name, source.blocks()
-    text = next(blocks)
+    text = next(blocks, "")
     if MARKUP.match(text):
         raise InputError(f"{file}, line 1: this is XML, JSON, OBO, VCF, RTF or PDF, not a list of genes.")
     if literal := re.fullmatch(r"(?:c\(|\[)([^][()]*)[])]\s*", text):  # as R or Python prints a list
@@ -116,6 +117,12 @@ def _free_form(source: Source, genes: GeneIndex, options: ReadingOptions) -> Ent
         body = "".join(text.split("\n", grid.first_row - 1)[grid.first_row - 1 :])
         return pd.concat(read_cells(file, chain([body], blocks), grid.first_row, grid.separator, positions))
 
+    return text, lines, grid, read_columns
+
+
+def _free_form(source: Source, genes: GeneIndex, options: ReadingOptions) -> Entries:
+    file = source.name
+    text, lines, grid, read_columns = open_free_form(source, genes)
     if options.gene_column is None and gene_lists.is_list(grid):
         options.refuse_others(f"{file}, which is a plain list")
         if len(text) > MAX_LIST_BYTES:

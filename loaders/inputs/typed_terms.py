@@ -29,6 +29,10 @@ class Symptoms:
     def __add__(self, other: "Symptoms") -> "Symptoms":
         return Symptoms(self.present + other.present, self.excluded + other.excluded)
 
+    def as_excluded(self) -> "Symptoms":
+        """All of them as absent, whether or not they were denied in words too."""
+        return Symptoms([], self.present + self.excluded)
+
 
 def read_typed_terms(given: str | Iterable[str], terms: TermIndex) -> Symptoms:
     """The terms in some texts. One that is denied, as in `no seizures`, is an excluded one."""

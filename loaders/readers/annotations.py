@@ -34,6 +34,7 @@ def read_annotations(source: Source, terms_of: Callable[[str | None], Callable[[
     report, cells = table.report, table.read()
     stated = re.search(r"(?im)^#hpo-version:(.*)", table.preamble)
     version = date_in(stated[1]) if stated else None
+    papers = sorted(set(re.findall(r"PMID:(\d+)", " ".join(set(cells.get("reference", ()))))))
     cells = cells.reindex(columns=["phenotype", "name", "qualifier", "term", "frequency", "aspect"], fill_value="")
     given = cells["frequency"]
     shares = by_value(given, _ratio_or_class, float).fillna(numbers(given, source.name))
@@ -54,7 +55,7 @@ def read_annotations(source: Source, terms_of: Callable[[str | None], Callable[[
     )
     cells = report.without_repeats(cells, ["phenotype", "term"]).drop(columns="qualifier")
     frame: pd.DataFrame = cells.assign(name=by_value(cells["name"], text_or_none))
-    return Parsed(frame, report, "HPO", table.stated_date(), version)
+    return Parsed(frame, report, "HPO", table.stated_date(), version, papers)
 
 
 def _pooled_frequencies(rows: pd.DataFrame) -> Cells:

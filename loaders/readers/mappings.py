@@ -4,10 +4,10 @@ import pandas as pd
 
 from kg.loaders.formats.mondo import SSSOM, equivalents
 from kg.loaders.formats.omim import MIM2GENE, MIM2GENE_MEDGEN
-from kg.loaders.formats.registry import open_table
+from kg.loaders.formats.registry import is_obo, open_table
 from kg.loaders.ids.forms import gene_id, phenotype_id
 from kg.loaders.ids.gene_index import GeneIndex
-from kg.loaders.readers.ontology import is_obo, read_ontology
+from kg.loaders.readers.ontology import read_ontology
 from kg.loaders.reading.cells import by_value, matches
 from kg.loaders.reading.report import InputError, Parsed, Report
 from kg.loaders.reading.source import Source

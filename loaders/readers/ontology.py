@@ -23,11 +23,6 @@ TAGS = re.compile(
 )
 
 
-def is_obo(source: Source) -> bool:
-    """Whether a file opens as an ontology does."""
-    return next(source.blocks(), "").lstrip().startswith(("format-version:", "data-version:", "[Term]"))
-
-
 def read_ontology(source: Source) -> Parsed:
     """A row per term. `source` is the prefix of its ids, and `parents` holds is_a and, for GO, part_of."""
     if mondo.is_json(source):

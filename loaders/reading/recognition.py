@@ -51,7 +51,7 @@ def _is_only_part(wanted: Shape, other: Shape, kind: str) -> bool:
         return False
     other_kind = other.layout.kinds[0]
     holds_pairs = other_kind in ("interactions", "similarity", "associations")
-    return other_kind == "cases" or (holds_pairs and kind in ("genes", "phenotypes"))
+    return (other_kind == "cases" and "gene" in other.positions) or (holds_pairs and kind in ("genes", "phenotypes"))
 
 
 def _by_plain_rows(opening: Opening, kind: str, layouts: list[Layout]) -> Shape | None:

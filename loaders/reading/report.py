@@ -108,6 +108,7 @@ class Parsed:
     source: str = "table"  # who publishes this format
     date: str | None = None  # the date that the file states, as YYYY-MM-DD
     version: str | None = None
+    papers: list[str] = field(default_factory=list)  # the PubMed ids that it cites
 
     def __post_init__(self) -> None:
         self.report.check()

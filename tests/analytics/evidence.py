@@ -9,10 +9,11 @@ from kg.analytics.arrays import sparse
 from kg.analytics.enrichment.knowledge import FullGroupedKnowledge, GroupedKnowledge, Hierarchy
 from kg.analytics.evidence import KINDS
 from kg.analytics.evidence.facts import NamedSets, Profile
+from kg.analytics.models.clinic import ClinicalKnowledge, SolvedCases
 from kg.analytics.models.knowledge import FullKnowledge, PhenotypeTerms
 from kg.analytics.models.weights import DiscoveryWeights, features_of
 from kg.analytics.terms import Annotations, ancestors
-from kg.assembly.weights import diagnosis_weights
+from kg.assembly.weights import shipped_diagnosis
 
 from .graphs import weights
 
@@ -49,6 +50,42 @@ def terms_of(size, seed=0):
     return PhenotypeTerms(Annotations(direct, closure), mode_of_term, random.random((size, 3)) < 0.3)
 
 
+def term_rows(*lists):
+    """A row for each list of terms."""
+    return sp.csr_array(
+        np.array([np.isin(np.arange(SIGNS + 3), terms) for terms in lists], float).reshape(-1, SIGNS + 3)
+    )
+
+
+def solved_cases(*cases):
+    """From (gene, phenotype or -1, terms)."""
+    genes, phenotypes = (np.array([case[side] for case in cases], int) for side in (0, 1))
+    names = np.array([f"case {number}" for number in range(len(cases))], str)
+    diagnoses = np.array([f"p{phenotype}" if phenotype >= 0 else "" for phenotype in phenotypes], str)
+    gene_ids = np.array([f"g{gene}" for gene in genes], str)
+    return SolvedCases(names, names, diagnoses, gene_ids, phenotypes, genes, term_rows(*(case[2] for case in cases)))
+
+
+def clinic_of(knowledge, **changes):
+    """Phenotypes come in families of five, and are subtypes of their family's first. No term states an onset."""
+    random, size = np.random.default_rng(2), len(knowledge.phenotypes)
+    phenotypes = np.arange(size)
+    parts = {
+        "families": sparse(phenotypes, phenotypes // 5, 1, (size, size // 5 + 1)),
+        "wider_forms": sparse(phenotypes, phenotypes // 5 * 5, 1, (size, size)),
+        "onset_of_term": sp.csr_array((SIGNS + 3, 4)),
+        "onsets": random.random((size, 4)).round(),
+        "is_x_recessive": random.random(size) < 0.2,
+        "is_omim": random.random(size) < 0.7,
+        "synonyms": random.integers(0, 9, size),
+        "recency": random.random(size),
+        "contributing": sp.csr_array(knowledge.associations.shape),
+        "cases": solved_cases(),
+        "weights": shipped_diagnosis(),
+    }
+    return ClinicalKnowledge(**parts | changes)
+
+
 def random_weights(kinds=KINDS):
     random, features = np.random.default_rng(0), features_of(kinds)
     genes = {feature: tuple(random.random(2)) for feature in features}
@@ -62,7 +99,7 @@ def with_evidence(knowledge, bare=False, discovery_weights=None):
         evidence={name: data for name, kind in KINDS.items() if (data := kind.prepare(facts)) is not None},
         terms=None if bare else terms_of(len(knowledge.phenotypes)),
         discovery_weights=discovery_weights or random_weights(),
-        diagnosis_weights=diagnosis_weights(),
+        clinic=lambda: clinic_of(knowledge),
     )
 
 

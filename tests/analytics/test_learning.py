@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 import scipy.sparse as sp
 from scipy.optimize import minimize
-from scipy.special import logsumexp, softmax
+from scipy.special import logsumexp
 
 from kg.analytics.arrays import indicator
 from kg.analytics.errors import AnalysisError
@@ -15,7 +15,6 @@ from kg.analytics.evidence import KINDS
 from kg.analytics.evidence.facts import Profile
 from kg.analytics.methods import METHODS
 from kg.analytics.models import regression
-from kg.analytics.models.diagnosis import Diagnosis
 from kg.analytics.models.weights import DiagnosisWeights, DiscoveryWeights
 
 from .evidence import SIGNS, Facts, random_weights, with_evidence
@@ -91,51 +90,6 @@ def test_the_fit_finds_the_optimum_of_its_loss():
     assert list(regression.fit(cases).values()) == pytest.approx(minimize(loss, np.zeros(2)).x, abs=1e-3)
 
 
-def literal_diagnosis(present, absent, weights):
-    """Each gene's probability, by the formula of docs/methods.md, in loops over dense arrays."""
-    direct, closure = ANNOTATIONS.direct.toarray(), ANNOTATIONS.closure.toarray()
-    frequency = np.where(direct < 0, 0.6, direct)
-    closed = np.array([[max(row * closure[:, term]) for term in range(len(closure))] for row in frequency])
-    having = (closed > 0).sum(axis=0)
-    information = np.log(direct.any(axis=1).sum() / np.where(having > 0, having, direct.any(axis=1).sum()))
-    has = (PLAIN.associations.toarray() > 0)[PLAIN.disease_genes] * 1.0
-
-    def ratios(annotated):
-        below, counts = annotated @ closure, annotated.sum(axis=1)
-        lifted = below / (counts[:, None] + 5) / (below.sum(axis=0) / counts.sum() + 1e-5)
-        return np.array([lifted @ (closure[term] * information) / (closure[term] @ information) for term in present])
-
-    def matched(by_term):
-        return np.log(0.3 + by_term).sum(axis=0) / np.sqrt(len(present))
-
-    squares = PLAIN.similarity.matrix.toarray() ** 2
-    neighbours = squares / np.maximum(squares.sum(axis=1, keepdims=True), 1e-30)
-    of_diseases = {
-        "own terms": matched(ratios(frequency)),
-        "neighbours' terms": matched(ratios(frequency) @ neighbours.T),
-        "exact terms": closed[:, present].sum(axis=1) / np.sqrt(len(present)),
-        "terms": np.log1p(frequency.sum(axis=1)),
-        "genes": np.log(np.maximum(has.sum(axis=0), 1)),
-    }
-    of_genes = {
-        "pooled terms": matched(ratios(has @ frequency)),
-        "all terms": np.log1p(has @ frequency.sum(axis=1)),
-        "diseases": np.log(has.sum(axis=1)),
-    }
-    diseases = sum(weights.diseases[name] * of_diseases[name] for name in of_diseases)
-    diseases = diseases + np.log(1 - 0.9 * closed[:, absent]).sum(axis=1)
-    return softmax(np.log(has @ softmax(diseases)) + sum(weights.genes[name] * of_genes[name] for name in of_genes))
-
-
-@pytest.mark.parametrize(("present", "absent"), [([30], []), ([12, 25, 38], []), ([12, 25, 38], [17, 33])])
-def test_the_diagnosis_follows_its_formula(present, absent):
-    terms = [sp.csr_array(np.isin(np.arange(SIGNS + 3), chosen)[None, :] * 1.0) for chosen in (present, absent)]
-    found = Diagnosis(KNOWLEDGE, ANNOTATIONS, KNOWLEDGE.diagnosis_weights).probabilities(ANNOTATIONS.patients(*terms))
-    expected = literal_diagnosis(present, absent, KNOWLEDGE.diagnosis_weights)
-    np.testing.assert_allclose(found[PLAIN.disease_genes, 0], expected, rtol=1e-3)
-    assert expected.max() > 3 * expected.min()
-
-
 def test_weights_must_match_the_features():
     def stored(weights):
         return json.loads(weights.to_json())
@@ -145,11 +99,11 @@ def test_weights_must_match_the_features():
     renamed, lacking, diagnosis = (
         stored(random_weights()),
         stored(random_weights()),
-        stored(KNOWLEDGE.diagnosis_weights),
+        stored(KNOWLEDGE.clinic().weights),
     )
     renamed["genes"]["mouse: count"] = renamed["genes"].pop("mouse: number")
     del lacking["phenotypes"]["network: two steps, near"]
-    diagnosis["genes"]["renamed"] = diagnosis["genes"].pop("diseases")
+    diagnosis["weights"]["renamed"] = diagnosis["weights"].pop("onset")
     with pytest.raises(AnalysisError, match="'mouse: count', which is no feature"):
         DiscoveryWeights.from_data(renamed)
     with pytest.raises(AnalysisError, match="'network: two steps, near' has no weight"):

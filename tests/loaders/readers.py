@@ -6,10 +6,10 @@ from kg.loaders.ids.forms import term_id
 from kg.loaders.ids.gene_index import GeneIndex
 from kg.loaders.ids.phenotype_index import PhenotypeIndex
 from kg.loaders.ids.term_index import TermIndex
-from kg.loaders.inputs.cases import read_cases
+from kg.loaders.inputs.cohorts import read_cohort
 from kg.loaders.inputs.entries import ReadingOptions
 from kg.loaders.inputs.gene_sets import read_gene_sets
-from kg.loaders.inputs.phenopackets import read_phenopacket
+from kg.loaders.inputs.solved_cases import read_solved_cases
 from kg.loaders.readers.annotations import read_annotations
 from kg.loaders.readers.associations import read_associations
 from kg.loaders.readers.functions import read_functions
@@ -60,6 +60,8 @@ PHENOTYPES = PhenotypeIndex(
     {"id": [X, Y, Z], "name": ["Blue toe syndrome", "Blue ear 1", "Blue ear 2"], "mondo": [None] * 3}
 )
 
+PHENOTYPES_BY_ID = {one: one for one in (X, Y, Z)}
+
 
 def term_index(text):
     return TermIndex(columns_of(read_ontology(source(text)).frame))
@@ -70,12 +72,6 @@ TERMS = term_index("".join(f"[Term]\nid: HP:900000{number}\n" for number in (1, 
 
 def gene_sets(file, genes=GENES, **options):
     return read_gene_sets(file, genes, ReadingOptions(**options))
-
-
-def cases(file):
-    parsed = read_cases(file, GENES, TERMS)
-    parsed.frame["terms"] = [[term.id for term in symptoms.present] for symptoms in parsed.frame["symptoms"]]
-    return parsed
 
 
 # Each kind's reader, and the columns that tests compare.
@@ -90,7 +86,7 @@ READERS = {
     "annotations": (lambda file: read_annotations(file, lambda _: term_id), "phenotype term frequency"),
     "functions": (lambda file: read_functions(file, GENES), "gene function"),
     "ontology": (read_ontology, "id name parents"),
-    "cases": (cases, "case gene terms"),
+    "cases": (lambda file: read_solved_cases(file, GENES, PHENOTYPES_BY_ID.get, TERMS), "id gene present"),
 }
 KINDS = [*READERS, "gene sets", "phenopacket"]
 
@@ -104,7 +100,7 @@ def values(kind, content, name="file.txt", **options):
     if kind == "gene sets":
         return [gene_set.weights for gene_set in gene_sets(source(content, name), **options).sets]
     if kind == "phenopacket":
-        symptoms = read_phenopacket(source(content, name), TERMS)
+        symptoms = read_cohort([source(content, name)], TERMS).patients[0].symptoms
         return [[term.id for term in terms] for terms in (symptoms.present, symptoms.excluded)]
     frame = parse(kind, content, name, **options).frame
     compared = frame[[column for column in READERS[kind][1].split() if column in frame]]

@@ -170,7 +170,8 @@ ALSO_GENE_SETS = [
     ],
 )
 def test_another_kind_is_refused(name):
-    for kind in set(KINDS) - {SAMPLES[name].kind, "gene sets" if name in ALSO_GENE_SETS else None}:
+    allowed = {SAMPLES[name].kind, "gene sets" if name in ALSO_GENE_SETS else None}
+    for kind in set(KINDS) - allowed - ({"phenopacket"} if "cases" in allowed else set()):
         with pytest.raises(InputError, match=name):
             values(kind, SAMPLES[name].text, name)
 

@@ -60,7 +60,7 @@ def test_string_cutoff_and_channels(options, expected):
         ("similarity.csv", "900201,900204,7", "a similarity above 1"),
         ("phenotypes.csv", "9.01E+05,Rounded", "no OMIM or ORPHA id"),
         ("annotations.csv", f"{Y},HP:9000002,Excluded", "an unreadable frequency"),
-        ("cases.csv", "Total,27006,", "no terms"),
+        ("cases.csv", "Total,27006,", "it cannot be read"),
     ],
 )
 def test_a_row_is_counted_under_its_reason(name, row, reason):
