@@ -11,8 +11,7 @@ from kg.analytics.modules import enrichment, nibble
 from kg.analytics.ranks import best_first
 from kg.api.choices import chosen_ranker
 from kg.api.operation import operation
-from kg.api.queries import disease_query, find_disease
-from kg.api.rank_genes import scored
+from kg.api.queries import disease_query, find_disease, scored
 from kg.assembly import functions
 from kg.assembly.provenance import provenance_of
 from kg.errors import KgError, NoEvidenceError
