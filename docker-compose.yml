@@ -31,7 +31,7 @@ services:
       NEO4J_server_http_advertised__address: "localhost:7474"
       NEO4J_dbms_security_http__access__control__allow__origin: "http://localhost:7474"
       NEO4J_dbms_security_http__static__content__security__policy__header: "default-src 'self'; script-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; font-src 'self' data:; base-uri 'none'; object-src 'none'; frame-ancestors 'none'; connect-src 'self' http://localhost:7475 http://localhost:7687 ws://localhost:7687"
-      NEO4J_browser_post__connect__cmd: "style http://localhost:7475/style.grass; play http://localhost:7475/guide.html"
+      NEO4J_browser_post__connect__cmd: "config {autoComplete: false}; style http://localhost:7475/style.grass; play http://localhost:7475/guide.html"
       NEO4J_server_memory_heap_max__size: "1500m"
 
   # Browser's style and guide.

@@ -214,3 +214,8 @@ def compact(matrix: Sparse) -> Sparse:
     """In single precision, with 32-bit indices."""
     parts = matrix.data.astype(np.float32), matrix.indices.astype(np.int32), matrix.indptr.astype(np.int32)
     return sp.csr_array(parts, shape=matrix.shape)
+
+
+def row_shares(matrix: Sparse) -> Sparse:
+    """With each row scaled to the sum 1."""
+    return scaled(matrix, ratio(np.float32(1), matrix.sum(axis=1)))

@@ -36,6 +36,20 @@ class TermQuery(GeneQuery):
 
 
 @dataclass(frozen=True, eq=False)
+class LaterDiseaseQuery(TermQuery):
+    """Diseases of a later release, which Mondo places in families."""
+
+    parents: Sparse  # Mondo's diseases × q
+
+
+@dataclass(frozen=True, eq=False)
+class LikenessQuery(GeneQuery):
+    """Some genes, to find more like them. It is similar to no phenotype."""
+
+    genes: Array  # n × q weights
+
+
+@dataclass(frozen=True, eq=False)
 class PatientQuery(TermQuery):
     """Patients. Unlike a new disease, one may well have a disease that the release knows."""
 

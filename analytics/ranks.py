@@ -22,6 +22,24 @@ def best_first(scores: Array, top: int = 0) -> Array:
     return np.argsort(-scores, kind="stable")
 
 
+def down_to_new(scores: Array, is_known: Array, top: int) -> Array:
+    """The same, as far as the `top`th that is not known."""
+    best = best_first(scores, top and top + int(is_known.sum()))
+    new_before = np.cumsum(~is_known[best]) - ~is_known[best]
+    return np.asarray(best[(new_before < top) | (top == 0)])
+
+
+def shared_ranks(descending: Array) -> Array:
+    """The rank of each of these scores, best first. Ties share the best of their places, as in 1, 1, 3."""
+    negated = -comparable(descending)
+    return np.asarray(np.searchsorted(negated, negated) + 1)
+
+
+def shared_rank(score: float, scores: Array) -> int:
+    """The same for one score, which need not be among them."""
+    return 1 + int(np.count_nonzero(comparable(scores) > comparable(np.array([score], scores.dtype))))
+
+
 def mean_rank(score: float, negatives: Array) -> float:
     """The rank of `score` among `negatives`, which do not include it. Ties take their mean rank; NaN has none."""
     if np.isnan(score):

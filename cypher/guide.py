@@ -10,7 +10,8 @@ FOLDER = Path(__file__).parent / "browser"
 SLIDES = {
     "Which genes may cause this disease?": ("disease-picture", "candidates"),
     "Why this gene?": ("prediction-paths",),
-    "Start from a gene": ("gene-diseases", "gene-predictions", "partners"),
+    "A family of diseases": ("family-picture", "gwas-genes"),
+    "Start from a gene": ("gene-diseases", "gene-predictions", "gene-profile", "partners", "gene-cases"),
     "Find an id": ("search",),
     "What changed?": ("release-changes", "confirmed-predictions"),
 }

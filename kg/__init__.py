@@ -35,9 +35,10 @@ def connect(
     """
     # Imported here, so that `kg --help` need not wait for NumPy and the driver.
     from kg.api.graph import Graph
+    from kg.assembly.staleness import mark_stale_runs
     from kg.home import home_folder
     from kg.store.database import Address
     from kg.store.store import Store
 
     remote = Address(uri, username, password, database) if uri else Address.from_environment()
-    return Graph(Store(home_folder(home), remote))
+    return Graph(Store(home_folder(home), remote, mark_stale_runs))

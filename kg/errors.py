@@ -16,3 +16,15 @@ class NoEvidenceError(KgError):
 
 class ServerError(KgError):
     """Neo4j cannot be started, reached or used."""
+
+
+class NameTakenError(KgError):
+    """Saving would replace another gene set."""
+
+
+class ManySetsError(KgError):
+    """A file has more gene sets than the caller wants to rank at once. `sizes` has each one's, by its name."""
+
+    def __init__(self, sizes: dict[str, int]) -> None:
+        super().__init__(f"The file has {len(sizes):,} gene sets: pick one.")
+        self.sizes = sizes

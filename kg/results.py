@@ -1,8 +1,10 @@
 """A result with all that belongs to it. It becomes a DataFrame only where it leaves the API."""
 
+import os
 from dataclasses import dataclass
+from io import StringIO
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import pandas as pd
 
@@ -10,6 +12,9 @@ from kg.errors import KgError
 from kg.feedback import Feedback
 from kg.pages.templates import render
 from kg.provenance import Provenance
+
+Report: TypeAlias = Path | StringIO
+ReportTarget: TypeAlias = str | os.PathLike[str] | StringIO | None
 
 
 @dataclass(frozen=True)
@@ -38,16 +43,18 @@ class Result:
         frame.attrs = attrs
         return frame
 
-    def write_report(self, file: Path | None) -> None:
+    def write_report(self, file: Report | None, template: str = "ranking.html", **more: Any) -> None:
         """One page that needs nothing else: the query, each id's status, the rows and the provenance."""
-        if file is not None:
-            file.write_text(render("ranking.html", result=self), encoding="utf-8")
+        if isinstance(file, Path):
+            file.write_text(render(template, result=self, **more), encoding="utf-8")
+        elif file is not None:
+            file.write(render(template, result=self, **more))
 
 
-def report_file(report: Any) -> Path | None:
+def report_file(report: ReportTarget) -> Report | None:
     """The user's file for a report, checked before any work is done."""
-    if report is None:
-        return None
+    if report is None or isinstance(report, StringIO):
+        return report
     file = Path(report).expanduser()
     if file.suffix.lower() not in (".html", ".htm"):
         raise KgError("The report's file name must end in .html.")

@@ -2,9 +2,11 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -178,3 +180,13 @@ def page(chromium):
     yield context.new_page()
     context.close()
     assert not outside
+
+
+@contextmanager
+def web_tool(graph, *options):
+    process = Command(graph.home).start("serve", "--port", "0", *options, stderr=None)
+    try:
+        yield re.search(r"http://\S+/", process.stdout.readline())[0]
+    finally:
+        process.terminate()
+        process.wait()

@@ -147,9 +147,7 @@ class Predict(Job):
         assert rankings.keys() == self.old.keys()
         changed = [ranking for phenotype, ranking in rankings.items() if ranking != self.old[phenotype]]
         for ranking in changed:
-            assert [row[:2] for row in ranking] == [
-                [started[0]["id"], rank + 1] for rank in range(self.top + 1)
-            ]  # one is known
+            assert [row[0] for row in ranking] == [started[0]["id"]] * (self.top + 1)  # one is known
         if len(changed) == PHENOTYPES:
             assert started[0]["status"] in ("complete", "incomplete")  # the kill may precede the last transaction
             return "new"

@@ -9,8 +9,10 @@ import time
 
 import pytest
 import yaml
+from playwright.sync_api import expect
 
 import kg
+from kg.cypher.library import library
 from kg.server import local, settings
 from kg.server.jars import NEO4J_VERSION
 from tests.conftest import ROOT, Command
@@ -28,7 +30,8 @@ def compose_settings():
 
 def draws_a_guide_query(page, graph):
     graph.query("MATCH (p:Phenotype {id: 'OMIM:600202'}) SET p.id = 'OMIM:154700'", write=True)  # the guide's example
-    graph.predict(method="prince", top=5)
+    for method in ("guo", "prince"):
+        graph.predict(method=method, top=5)
     page.goto(graph.database.server.browser)
     page.fill("[data-testid=username]", "neo4j")
     page.fill("[data-testid=password]", graph.database.server.password())
@@ -38,11 +41,29 @@ def draws_a_guide_query(page, graph):
     page.wait_for_selector("svg g.node >> text=FAMB2")
     assert page.locator("svg g.node circle[fill='#0B6E75']").count() == 6
     assert page.locator("svg g.relationship", has_text="known").count() == 1
-    assert page.locator("svg g.relationship path[fill='#F08A24']").count() >= 4
+    assert page.locator("svg g.relationship path[fill='#F08A24']").count() == 5
 
 
-def test_the_local_browser(page, fresh):
+def drawn(page, query):
+    """The numbers of nodes and of relationships that Browser draws."""
+    frames = page.locator("[data-testid=frame]")
+    before = frames.count()
+    page.click("#monaco-main-editor")
+    page.keyboard.insert_text(query)
+    page.click("[data-testid=editor-Run]")
+    expect(frames).to_have_count(before + 1)
+    frames.first.locator("svg g.node").first.wait_for()
+    page.wait_for_timeout(500)  # Browser would add more relationships by a query of its own
+    return tuple(frames.first.locator(f"svg g.{part}").count() for part in ("node", "relationship"))
+
+
+def test_the_local_browser_draws_just_what_a_query_returns(page, fresh):
     draws_a_guide_query(page, fresh)
+    paths = library()["prediction-paths"].example().replace("TGFBR1", "FAMB11")
+    for query in (paths, fresh.explain("OMIM:154700", "FAMB11").attrs["cypher"]):
+        returned = fresh.query(query).attrs["graph"]
+        assert drawn(page, query) == (len(returned["nodes"]), len(returned["relationships"]))
+        assert len(returned["relationships"]) > 5
 
 
 def test_the_compose_file_has_the_same_version_and_safe_defaults():

@@ -48,6 +48,12 @@ EXPECTED = {
     "similar-diseases": ({"phenotype": "OMIM:600209", "top": 1}, "genes", [["FAMB8"]]),
     "disease-terms": ({"phenotype": B2}, "name", ["Sign B2", "Sign B3", "Sign B4"]),
     "term-diseases": ({"term": "Sign B2"}, "id", [B2, "OMIM:600201"]),
+    "about-gene": ({"gene": "101"}, "start", [101000]),
+    "about-disease": ({"phenotype": A1}, "other_ids", [[world.TWIN]]),
+    "gene-sets": ({}, "genes", [["FAMA1", "FAMA2"]]),
+    "gene-profile": ({"gene": "FAMD1"}, "measure", []),  # without profiles
+    "gene-cases": ({"gene": "FAMD1"}, "id", []),
+    "family-picture": ({"phenotype": A1}, "subtypes", []),
     "gene-functions": ({"gene": "FAMD1"}, "name", ["Pathway D"]),
     "disease-modules": (
         {"phenotype": A1},
@@ -77,7 +83,7 @@ def scans(plan):
     is_scan = any(
         word in operator for word in ("AllNodesScan", "LabelScan", "RelationshipTypeScan", "AllRelationshipsScan")
     )
-    is_small = any(f":{label}" in details for label in ("Genekg", "Release", "Network", "Run"))
+    is_small = any(f":{label}" in details for label in ("Genekg", "Release", "Network", "Run", "GeneSet"))
     return [f"{operator} {details}"] * (is_scan and not is_small) + [
         scan for child in plan.get("children", []) for scan in scans(child)
     ]
@@ -121,7 +127,8 @@ def test_parameters_stay_text_and_results_export(cli):
         cli("query", "disease-picture", "--param", "phenotype=600103", "--format", "graphml").out
     )
     nodes, edges = root.findall(".//{*}node"), root.findall(".//{*}edge")
-    assert (len(nodes), len(edges)) == (10, 9)
+    assert len(nodes) == 10 and sum(data.text == "PREDICTED_FOR" for data in root.iterfind(".//{*}data")) == 8
+    assert "INTERACTS_WITH" in [data.text for data in root.iterfind(".//{*}data")]
     assert {edge.get("source") for edge in edges} < {node.get("id") for node in nodes}
     assert world.ODD_NAME in [data.text for data in root.iterfind(".//{*}data")]
     assert "phenotype=…" in cli("query", "candidates", fails=True).err
@@ -136,3 +143,25 @@ def test_py2neo_models_follow_the_graph(graph):
     assert {parent.name for term in disease.terms for parent in term.parents} == {"Sign A0"}
     assert {member.symbol for member in repository.get(ogm.GeneSet, "aortopathy").genes} == {"FAMA1", "FAMA2"}
     assert repository.get(ogm.Release, NEW).source == "table"
+
+
+def test_the_picture_of_a_disease_has_the_genes_of_its_twin(graph):
+    drawn = graph.query("disease-picture", phenotype=world.TWIN, top=0)
+    assert {gene["symbol"] for gene in drawn["gene"]} == {"FAMA1", "FAMA9"}
+
+
+def test_queries_say_when_their_predictions_are_stale(fresh, write):
+    def stale():
+        """As Browser has it, and as `kg query` does."""
+        text = library()["candidates"].example().replace("OMIM:154700", B2)
+        return fresh.query(text)["stale"][0], fresh.query("candidates", phenotype=B2)["stale"][0]
+
+    fresh.predict(method="prince", top=3)
+    fresh.load_interactions(write("other.tsv", world.interactions(1)), "other")
+    assert stale() == (False, False)
+    fresh.load_associations(write("one.tsv", "gene\tdisease\nFAMB12\tOMIM:600203\n"), "2025", source="lab")
+    assert stale() == (True, True)
+    fresh.delete_release("2025")
+    assert stale() == (False, False)
+    fresh.query("MATCH (:Gene {symbol: 'FAMB1'})-[a:ASSOCIATED_WITH]->() DELETE a", write=True)
+    assert stale() == (False, True)

@@ -90,6 +90,11 @@ def publishers():
         "HMD_HumanPhenotype.rpt": world.table(
             *((symbol, n, symbol.title(), f"MGI:{n}", f"MP:000{n % 3}") for symbol, n in world.GENES.items())
         ),
+        "mp.obo": "format-version: 1.2\n[Term]\nid: MP:9000001\nname: short tail\n",
+        "MGI_GenePheno.rpt": world.table(
+            *(("a/a", "a", "MGI:1", "B6", "MP:9000001", 1, f"MGI:{n}", "MGI:2") for n in (101, 102))
+        ),
+        "gene2pubmed.gz": world.table(("#tax_id", "GeneID", "PubMed_ID"), (9606, 101, 7), (9606, 102, 7)),
         "9606.protein.info.v12.5.txt.gz": world.table(
             ("#string_protein_id", "preferred_name"), *((p, s) for s, p in proteins.items())
         ),
@@ -132,7 +137,7 @@ def test_fetch_then_build(publishers, empty, tmp_path):
 
 
 def test_a_fetched_graph_has_all_evidence_and_invents_no_discoveries(publishers, empty, tmp_path, write):
-    sources = "hgnc,mondo,hpo,string,go,gencode,gtex,gnomad,mgi,gwas"
+    sources = "hgnc,mondo,hpo,string,go,gencode,gtex,gnomad,mgi,literature,gwas"
     Command(empty.home, KG_MIRROR=publishers.url)("fetch", tmp_path, "--source", sources)
     empty.build(tmp_path / "DATASET.toml")
     ranking = empty.rank_genes("600101", region="chr1")

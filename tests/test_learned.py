@@ -107,10 +107,10 @@ def test_a_ranking_names_the_evidence_that_its_weights_miss(fresh, profiles):
         notes = (fresh.rank_genes("600209").attrs["notes"], fresh.rank_phenotypes("FAMB1").attrs["notes"])
         return {re.search(r"lacks \((.*)\)", note)[1] for *_, note in notes}
 
-    assert missing() == {"constraint, expression, groups, mouse"}
+    assert missing() == {"constraint, expression, families, groups, mouse"}
     for file in profiles:
         fresh.load_profiles(file)
-    assert missing() == {"groups"}
+    assert missing() == {"families, groups"}
     assert not fresh.rank_genes("600209", method="prince").attrs["notes"]
     assert {one["name"] for one in fresh.rank_phenotypes("Fama1 Famb1").attrs["ids"]} == {"FAMA1", "FAMB1"}
     assert fresh.rank_phenotypes("Fama1").attrs["ids"][0]["note"] == "the mouse orthologue"
@@ -152,8 +152,9 @@ def test_an_explanation_says_what_each_kind_of_evidence_found(fresh, profiles):
     reasons = fresh.explain("600209", "FAMB11")
     details = reasons[reasons["part"] == "evidence"].set_index("name")["detail"]
     assert details["functions"].startswith("shares Pathway B with FAMB")
-    assert details["expression"].startswith("high in Tissue B")
-    assert details["constraint"] == f"LOEUF {0.2 + 211 % 7 / 5:.2f}"
+    assert details["expression"].startswith("is high in Tissue B with FAMB")
+    assert "Tissue B" in reasons.attrs["svg"]
+    assert details["constraint"].startswith(f"LOEUF {0.2 + 211 % 7 / 5:.2f}, and ")
 
 
 def test_a_stated_mode_of_inheritance_favours_the_genes_that_suit_it(fresh, write):

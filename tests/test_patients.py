@@ -175,6 +175,7 @@ def test_solved_cases_count_as_evidence_until_they_are_deleted(fresh, write):
     assert before.index[0] != "FAMC2" == rows.index[0]
     assert rows["cases"].iloc[0] == "known 1 (1.00); known 2 (1.00)"
     assert rows.attrs["patients"][0]["similar_cases"][0]["gene"] == "FAMC2"
+    assert list(fresh.query("gene-cases", gene="FAMC2")["present"]) == [["Sign E13", "Sign F13"]] * 2
     assert "lab.tsv" in json.dumps(rows.attrs["provenance"])
     newcomer = genes(fresh, terms="Sign A13, Sign B13").loc["FAMD12"]
     assert newcomer["score"] > 10 * as_discovery and newcomer["finding"] == "solved cases"

@@ -10,8 +10,9 @@ from playwright.sync_api import expect
 
 from kg import KgError
 from tests import world
+from tests.conftest import web_tool
 from tests.tables import CASES, REFUSED, A, B, written
-from tests.test_web import names, web_tool
+from tests.test_web_page import names
 
 
 @pytest.fixture(scope="module")

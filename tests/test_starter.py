@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from kg.cypher.guide import SLIDES
 from kg.cypher.library import library
 from tests.conftest import ROOT, SHARED, Command, needs_shared, serving
 
@@ -83,6 +84,44 @@ def test_marfans_gene_is_known_under_both_its_ids(starter):
            RETURN p.known AS known"""
     )
     assert list(stored["known"]) == [True] * 4  # two ids, two methods
+
+
+def test_the_right_disease_of_a_gene_and_the_cause_before_its_modifiers(starter):
+    first = starter.rank_genes(terms="cafe-au-lait spot, axillary freckling, lisch nodules").iloc[0]
+    assert (first["name"], first["disease"]) == ("NF1", "neurofibromatosis type 1")
+    signs = "elevated sweat chloride, exocrine pancreatic insufficiency, bronchiectasis, meconium ileus"
+    names = list(starter.rank_genes(terms=signs)["name"])
+    assert names.index("CFTR") < min(2, names.index("SLC26A9"))
+
+
+@needs_shared
+def test_published_patients_and_real_vcfs(starter):
+    packets = SHARED / "cases/phenopackets"
+    first = starter.rank_genes(phenopacket=packets, top=1).set_index("name")
+    assert first.loc["FBN1", "disease"] == "Marfan syndrome" and first.loc["ACBD6", "finding"] == "diagnosis"
+    vcf = SHARED / "variants/scout_trio_vep_snpeff.vcf.gz"
+    rows = starter.rank_genes(terms="melanoma", candidates=vcf, sample="ADM1059A2")
+    assert rows["name"][0] == "POT1" and "p.Gln301His het" in rows["variants"][0]
+
+
+def test_new_genes_are_explained_in_a_biologists_words(starter):
+    assert {"KCNQ3", "SCN8A"} <= set(starter.rank_genes(like="SCN1A,SCN2A,KCNQ2,STXBP1", top=5)["name"])
+    svg = starter.explain("dilated cardiomyopathy", "NRAP").attrs["svg"]
+    assert "Heart - Left Ventricle" in svg and "CSRP3" in svg
+
+
+def test_regions_follow_real_positions_on_each_assembly(starter):
+    def genes(region, assembly):
+        return set(starter.rank_genes("OMIM:114480", region=region, assembly=assembly, top=0)["name"])
+
+    assert genes("chr17:43.05M-43.1M", None) == genes("chr17:41.2M-41.25M", "GRCh37") == {"BRCA1"}
+
+
+def test_the_guides_queries_have_answers(starter):
+    for name in {name for names in SLIDES.values() for name in names} - {"gene-cases"}:
+        assert len(starter.query(library()[name].example())), name
+    assert "FBN1" in {gene["symbol"] for gene in starter.query("disease-picture", phenotype="ORPHA:558")["gene"]}
+    assert starter.query("gene-profile", gene="FBN1").set_index("measure").loc["pLI", "value"] == 1
 
 
 def test_typical_patients_get_their_diagnosis(starter):

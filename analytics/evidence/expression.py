@@ -3,20 +3,22 @@
 import numpy as np
 
 from kg.analytics.arrays import Array
-from kg.analytics.evidence.base import Evidence
-from kg.analytics.evidence.facts import GeneFacts, standardised
+from kg.analytics.evidence.base import Clue, Evidence, strongest_seeds
+from kg.analytics.evidence.facts import GeneFacts, squared, standardised
 from kg.analytics.evidence.features import Lift, Reach, Trait
-from kg.analytics.evidence.relations import Relation, by_regression
+from kg.analytics.evidence.relations import Relation, by_regression, shared_peaks
 from kg.analytics.memo import Arrays
 
 FLATNESS = 0.5  # keeps the small differences of an evenly expressed gene from becoming a pattern
 WEIGHT_OF_LEVEL = 0.2
+NAMED_TISSUES = 2
 
 
 class Expression(Evidence):
     """A gene is likelier if it is expressed where the seed genes are."""
 
     name = "expression"
+    verb = "is high in"
 
     @classmethod
     def prepare(cls, facts: GeneFacts) -> Arrays | None:
@@ -36,15 +38,13 @@ class Expression(Evidence):
     def described_genes(self) -> Array:
         return np.asarray(self.data["patterns"].any(axis=1))
 
-    def explain(self, gene: int, seeds: Array) -> str:
-        by_tissue = self.data["patterns"][:, :-1]
-        of_seeds = seeds @ by_tissue - by_tissue[self.knowledge.has_disease].mean(axis=0)
-        agreement = np.maximum(by_tissue[gene], 0) * np.maximum(of_seeds, 0)
-        if not agreement.any():
-            return ""
-        return f"high in {self.data['tissues'][agreement.argmax()]}, like the genes of similar diseases"
+    def clues(self, gene: int, seeds: Array) -> list[Clue]:
+        by_tissue, tissues = self.data["patterns"][:, :-1], self.data["tissues"]
+        peaks = shared_peaks(by_tissue, self.knowledge.has_disease, gene, seeds, NAMED_TISSUES)
+        return [Clue(tissues[at], tissues[at], strongest_seeds(seeds * by_tissue[:, at], gene)) for at in peaks]
 
     features = (
         Lift(name, "pattern", Reach.WIDE, pattern),
         Trait(name, "level", lambda self: self.data["level"]),
+        Trait(name, "extreme level", lambda self: squared(self.data["level"])),
     )

@@ -14,6 +14,7 @@ class Reach(Enum):
 
     NEAR = 50, 4
     WIDE = 400, 2
+    FAMILY = 0, 1  # in place of these, the siblings
 
     def __init__(self, phenotypes: int, power: int) -> None:
         self.phenotypes, self.power = phenotypes, power

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from kg.analytics.evidence.facts import GeneFacts, standardised
+from kg.analytics.evidence.facts import GeneFacts, squared, standardised
 from kg.analytics.evidence.features import Lift, Reach, Trait
 from kg.analytics.evidence.shared_sets import SharedSets, set_vectors
 from kg.analytics.memo import Arrays
@@ -24,4 +24,5 @@ class Functions(SharedSets):
         Lift(name, "shared", Reach.WIDE, SharedSets.shared),
         Trait(name, "near disease genes", SharedSets.near_disease_genes),
         Trait(name, "number", lambda self: self.data["number"]),
+        Trait(name, "extreme number", lambda self: squared(self.data["number"])),
     )

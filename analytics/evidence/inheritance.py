@@ -48,6 +48,7 @@ class Inheritance(Evidence):
     def explain(self, gene: int, seeds: Array) -> str:
         facts = {
             "on chromosome X": self.on_x(),
+            "not on chromosome X": ~self.on_x(),
             "has a dominant disease": self.has_dominant(),
             "has a recessive disease": self.has_recessive(),
         }

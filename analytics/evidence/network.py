@@ -3,18 +3,16 @@
 import numpy as np
 
 from kg.analytics.arrays import Array, Sparse, once, with_values
-from kg.analytics.evidence.base import Evidence
+from kg.analytics.evidence.base import Clue, Evidence, strongest_seeds
 from kg.analytics.evidence.features import Lift, Reach
 from kg.analytics.evidence.relations import Relation, against_all_disease_genes, spread
-from kg.analytics.ranks import best_first
-
-NAMED_PARTNERS = 3
 
 
 class Interactions(Evidence):
     """A gene is likelier if it is near the seed genes in the network."""
 
     name = "network"
+    verb = "interacts"
 
     def one_step(self) -> Relation:
         """To a gene's partners."""
@@ -31,10 +29,16 @@ class Interactions(Evidence):
     def described_genes(self) -> Array:
         return self.knowledge.network.degree > 0
 
-    def explain(self, gene: int, seeds: Array) -> str:
-        carried = self._step[[gene]].toarray()[0] * seeds
-        partners = [self.knowledge.symbol(seed) for seed in best_first(carried, NAMED_PARTNERS) if carried[seed]]
-        return f"interacts with {', '.join(partners)}" if partners else ""
+    def clues(self, gene: int, seeds: Array) -> list[Clue]:
+        """The seed genes among its partners, and the partner that leads to the most others."""
+        step, partners = self._step, self._step[[gene]].toarray()[0]
+        direct = strongest_seeds(partners * seeds, gene)
+        clues = [Clue(self.knowledge.genes[gene], "directly", direct)] if direct else []
+        further = seeds * ~np.isin(np.arange(len(seeds)), [gene, *direct])
+        for between in strongest_seeds(partners * (step @ further), gene)[:1]:
+            reached = strongest_seeds(step[[between]].toarray()[0] * further, gene)
+            clues.append(Clue(self.knowledge.genes[between], f"through {self.knowledge.symbol(between)}", reached))
+        return clues
 
     @once
     def _step(self) -> Sparse:

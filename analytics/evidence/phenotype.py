@@ -16,7 +16,7 @@ class Phenotype(Evidence):
         return against_all_disease_genes(lambda seeds: seeds, self.knowledge.has_disease)
 
     def explain(self, gene: int, seeds: Array) -> str:
-        return "has a similar disease" if seeds[gene] else ""
+        return "has a similar disease" if seeds[gene] else "has no similar disease"
 
     features = (
         Lift(name, "own diseases", Reach.NEAR, own_diseases),

@@ -53,3 +53,11 @@ def spread(matrix: Sparse, seeds: Array) -> Array:
     """matrixᵀ seeds. Most genes are no seeds, and their rows are passed over."""
     used = np.flatnonzero(seeds.any(axis=1))
     return np.asarray(matrix[used].T @ seeds[used] if len(used) < len(seeds) / 2 else matrix.T @ seeds)
+
+
+def shared_peaks(profiles: Array, has_disease: Array, gene: int, seeds: Array, count: int) -> Array:
+    """The columns of the profiles in which both a gene and the seeds stand out most from the disease genes."""
+    usual = profiles[has_disease].mean(axis=0)
+    agreement = np.maximum(profiles[gene] - usual, 0) * np.maximum(seeds @ profiles - usual, 0)
+    peaks = np.argsort(-agreement)[:count]
+    return np.asarray(peaks[agreement[peaks] > agreement.max() / 3])

@@ -2,22 +2,24 @@
 
 import numpy as np
 
-from kg.analytics.arrays import Array, ratio, scaled, unit_rows
-from kg.analytics.evidence.base import Evidence
+from kg.analytics.arrays import Array, compact, ratio, scaled, unit_rows
+from kg.analytics.evidence.base import Clue, Evidence, strongest_seeds
 from kg.analytics.evidence.facts import NamedSets
 from kg.analytics.evidence.relations import Relation, against_all_disease_genes, spread
 from kg.analytics.memo import Arrays
+from kg.analytics.ranks import best_first
 
 LARGEST_SET = 1000
 SMOOTHING = 0.3
+NAMED_SETS = 3
 
 
-def set_vectors(sets: NamedSets) -> Arrays:
+def set_vectors(sets: NamedSets, largest: int = LARGEST_SET) -> Arrays:
     """A vector for each gene, in whose cosines a shared set counts by the inverse of its size."""
     sizes = sets.members.sum(axis=0)
-    used = np.flatnonzero((sizes >= 2) & (sizes <= LARGEST_SET))
+    used = np.flatnonzero((sizes >= 2) & (sizes <= largest))
     vectors = unit_rows(scaled(sets.members[:, used], columns=sizes[used] ** -0.5))
-    return {"vectors": vectors.astype(np.float32), "names": [sets.names[at] for at in used]}
+    return {"vectors": compact(vectors), "ids": [sets.ids[at] for at in used], "names": [sets.names[at] for at in used]}
 
 
 class SharedSets(Evidence):
@@ -38,16 +40,16 @@ class SharedSets(Evidence):
     def described_genes(self) -> Array:
         return np.asarray(np.diff(self.data["vectors"].indptr) > 0)
 
-    def explain(self, gene: int, seeds: Array) -> str:
-        vectors = self.data["vectors"]
-        own = vectors[[gene]].toarray()[0]
-        carried = (vectors @ own) * seeds
-        carried[gene] = 0
-        if not carried.any():
-            return ""
-        seed = int(carried.argmax())
-        smallest_shared = int((vectors[[seed]].toarray()[0] * own).argmax())
-        return f"shares {self.data['names'][smallest_shared]} with {self.knowledge.symbol(seed)}"
+    def clues(self, gene: int, seeds: Array) -> list[Clue]:
+        """A set is passed over if it only repeats the seed genes of a stronger one, as a term's parents do."""
+        own = self.data["vectors"][[gene]]
+        members, others = self.data["vectors"][:, own.indices].tocsc(), seeds * (np.arange(len(seeds)) != gene)
+        carried, clues = own.data * (others @ members), list[Clue]()
+        for at in best_first(carried, 5 * NAMED_SETS).tolist():
+            shared_with = strongest_seeds(members[:, [at]].toarray()[:, 0] * others, gene)
+            if set(shared_with) - {seed for clue in clues for seed in clue.seeds}:
+                clues.append(Clue(self.data["ids"][own.indices[at]], self.data["names"][own.indices[at]], shared_with))
+        return clues[:NAMED_SETS]
 
     def _cosines(self, seeds: Array) -> Array:
         """To all genes but itself."""

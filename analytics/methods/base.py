@@ -9,6 +9,7 @@ import numpy as np
 
 from kg.analytics.arrays import Array, Sparse
 from kg.analytics.errors import AnalysisError
+from kg.analytics.evidence.base import Clue
 from kg.analytics.knowledge import Knowledge
 from kg.analytics.models.fitted import FittedWeights
 from kg.analytics.network import EXACT, Accuracy
@@ -37,6 +38,7 @@ class Reason:
     kind: str
     share: float
     detail: str = ""
+    clues: Sequence[Clue] = ()
 
 
 @dataclass(frozen=True)

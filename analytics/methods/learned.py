@@ -8,14 +8,14 @@ import scipy.sparse as sp
 
 from kg.analytics.arrays import Array, Sparse, indicator, once, ratio, scaled, softmax
 from kg.analytics.errors import AnalysisError
-from kg.analytics.evidence.features import Feature, Reach
+from kg.analytics.evidence.features import Feature, Lift, Reach
 from kg.analytics.methods.base import Carriers, GeneRanker, Parameter, PhenotypeRanker, Reason, unless_empty
 from kg.analytics.models.discovery import Discovery
 from kg.analytics.models.fitted import FittedWeights
 from kg.analytics.models.knowledge import FullKnowledge
 from kg.analytics.patients.diagnosis import Diagnosis, Differential
 from kg.analytics.patients.diseases import DiseaseTable
-from kg.analytics.queries import DiseaseQuery, GeneQuery, PatientQuery
+from kg.analytics.queries import DiseaseQuery, GeneQuery, LikenessQuery, PatientQuery
 
 KNOWN_FOR_A_SET = 0.5
 IMPOSSIBLE = -1e4  # as a logit
@@ -34,6 +34,7 @@ class Learned(PhenotypeRanker, GeneRanker):
 
     For a disease it is that of being the next gene found, a softmax over the features; its known genes have 1.
     For a patient it is a mixture of that and of a diagnosis, the probability of being the gene of a known disease.
+    For some genes to be like, it is a softmax over the lifts alone.
     For a gene set it is a softmax over phenotypes, mixed likewise with the diseases that its genes are known for.
     """
 
@@ -78,12 +79,22 @@ class Learned(PhenotypeRanker, GeneRanker):
             return Findings(
                 self.diagnosis.by_gene(differential), unless_empty(discovery, has_signs[None, :]), differential
             )
+        if isinstance(queries, LikenessQuery):
+            return self._likeness(queries)
         logits, has_evidence = self.discovery.gene_logits(queries)
         is_known = (self.knowledge.associations @ self._own_phenotypes(queries)).astype(bool).toarray()
         logits[is_known] = IMPOSSIBLE
         has_evidence |= is_known.any(axis=0)
-        discovery = unless_empty(np.where(is_known, 0, softmax(logits)), has_evidence[None, :])
+        discovery = unless_empty(
+            np.where(is_known, 0, self.discovery.calibrated(softmax(logits))), has_evidence[None, :]
+        )
         return Findings(is_known.astype(np.float32), discovery)
+
+    def _likeness(self, queries: LikenessQuery) -> Findings:
+        logits = sum((part for _, part in self.discovery.likeness(queries)), np.zeros(queries.genes.shape, np.float32))
+        logits[queries.genes > 0] = IMPOSSIBLE
+        has_evidence = (self.discovery.values.is_described | self.knowledge.has_disease) @ queries.genes
+        return Findings(np.zeros_like(logits), unless_empty(softmax(logits), has_evidence[None, :]))
 
     def as_new_genes(self, patients: PatientQuery) -> Array:
         """n × q: the logarithm of each gene's probability, if the patient has a disease that is not known yet."""
@@ -120,7 +131,7 @@ class Learned(PhenotypeRanker, GeneRanker):
         for lift, relation in values.relations.items():
             closeness = np.maximum(relation.carry(itself)[:, 0], 0)
             pairs = scaled(values.resemblance.shares, closeness, resemblance[lift.reach].toarray()[0])
-            if log_odds[lift] > 0 and pairs.sum():
+            if log_odds.get(lift, 0) > 0 and pairs.sum():
                 in_favour[lift] = pairs
         for lift, pairs in in_favour.items():
             carried = _summing_to(pairs, discovery * log_odds[lift] / sum(log_odds[one] for one in in_favour))
@@ -128,17 +139,24 @@ class Learned(PhenotypeRanker, GeneRanker):
             if lift.follows_interactions:
                 neighbours += carried.sum(axis=1)
         share_known = diagnosis / (diagnosis + discovery)
-        reasons = self._reasons(log_odds, 1 - share_known, gene, values.resemblance.seeds(resemblance[Reach.NEAR]))
+        reasons = self._reasons(log_odds, 1 - share_known, gene, values.seeds(query))
         return Carriers(credit, neighbours, [Reason("its known diseases", share_known), *reasons])
 
-    def _reasons(self, log_odds: dict[Feature, float], share: float, gene: int, seeds: Array) -> list[Reason]:
+    def _reasons(
+        self, log_odds: dict[Feature, float], share: float, gene: int, seeds: dict[Reach, Array]
+    ) -> list[Reason]:
         """One for each kind of evidence, the strongest first. The sizes of their shares sum to `share`."""
         by_kind: defaultdict[str, float] = defaultdict(float)
         for feature, part in log_odds.items():
             by_kind[feature.kind] += part
         scale = float(ratio(share, sum(map(abs, by_kind.values()))))
-        evidence = self.discovery.values.evidence
-        reasons = [Reason(kind, scale * by_kind[kind], evidence[kind].explain(gene, seeds[:, 0])) for kind in by_kind]
+        reasons = []
+        for kind, part in by_kind.items():
+            evidence = self.discovery.values.evidence[kind]
+            reaches = {feature.reach for feature in evidence.features if isinstance(feature, Lift)} or {Reach.NEAR}
+            own_seeds = np.mean([seeds[reach][:, 0] for reach in reaches], axis=0)
+            said = (evidence.explain(gene, own_seeds), evidence.clues(gene, own_seeds))
+            reasons.append(Reason(kind, scale * part, *said))
         return sorted(reasons, key=lambda reason: -reason.share)
 
     def _matching(self, query: GeneQuery, gene: int, differential: Differential | None) -> Array:

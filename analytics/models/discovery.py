@@ -1,19 +1,23 @@
 """Discovery: which gene will be found next for a disease, and which disease for a set of genes."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterator, Sequence
+from typing import Any
 
 import numpy as np
 
-from kg.analytics.arrays import Array, Sparse, in_blocks, once
-from kg.analytics.evidence.features import Feature, Reach
+from kg.analytics.arrays import Array, Sparse, in_blocks, once, ratio
+from kg.analytics.evidence.features import Feature, Lift, Reach
 from kg.analytics.models.feature_values import FeatureValues
 from kg.analytics.models.knowledge import FullKnowledge
 from kg.analytics.models.regression import Case, fit, sample_negatives
 from kg.analytics.models.weights import DiscoveryWeights
-from kg.analytics.queries import GeneQuery
+from kg.analytics.queries import GeneQuery, LikenessQuery
 
 CASES_AT_ONCE = 24
 DECIMALS = 4
+PENALTY, PENALTY_OF_DIFFERENCES = 2.0, 20.0
+DAMPED_FROM = 1e-3  # a probability
+CALIBRATION_FOLDS = 3
 
 
 class Discovery:
@@ -33,8 +37,22 @@ class Discovery:
             logits += values
         return logits, np.asarray(seeds[Reach.WIDE].any(axis=0))
 
+    def calibrated(self, probabilities: Array) -> Array:
+        """A disease's n × q probabilities. Evidence that agrees says less than its sum, so high ones fall."""
+        is_high = probabilities > DAMPED_FROM
+        probabilities[is_high] *= (DAMPED_FROM / probabilities[is_high]) ** self._weights.damping
+        return ratio(probabilities, probabilities.sum(axis=0, dtype=float).astype(np.float32))
+
+    def likeness(self, queries: LikenessQuery) -> Iterator[tuple[Lift, Array]]:
+        """The n × q part of each lift in the logits of being like some genes. A gene's own traits do not count."""
+        for lift, values in self.values.log_lifts(self.values.seeds(queries)):
+            if lift.reach is not Reach.FAMILY:
+                yield lift, max(self._weights.gene_sets[lift], 0) * values
+
     def log_odds(self, query: GeneQuery, gene: int) -> dict[Feature, float]:
         """Each feature's part in the log-odds of one gene against the average gene."""
+        if isinstance(query, LikenessQuery):
+            return {lift: float(part[gene, 0] - part.mean()) for lift, part in self.likeness(query)}
         factors = self.values.trait_factors(query)
         values: dict[Feature, Array] = {trait: self.values.traits[trait] * factors[trait][0] for trait in factors}
         for lift, logarithms in self.values.log_lifts(self.values.seeds(query)):
@@ -128,10 +146,37 @@ def gene_set_cases(values: FeatureValues, genes: Array, phenotypes: Array, weigh
 
 def fit_discovery(of_genes: Sequence[Case], of_gene_sets: Sequence[Case], through: str) -> DiscoveryWeights:
     """The weights that best explain both kinds of case."""
-    fitted = fit(of_genes)
+    fitted = fit(of_genes, _penalty)
     genes = {}
     for feature in (key for key in fitted if isinstance(key, Feature)):
         mean, difference = fitted[feature], fitted[feature, "difference"]
         genes[feature] = round(mean - difference / 2, DECIMALS), round(mean + difference / 2, DECIMALS)
     gene_sets = {feature: round(weight, DECIMALS) for feature, weight in fit(of_gene_sets).items()}
-    return DiscoveryWeights(through, len(of_genes), False, genes, gene_sets)
+    return DiscoveryWeights(
+        through, len(of_genes), False, genes, gene_sets, round(_damping(of_genes, fitted), DECIMALS)
+    )
+
+
+def _penalty(feature: Any) -> float:
+    return PENALTY if isinstance(feature, Feature) else PENALTY_OF_DIFFERENCES
+
+
+def _damping(cases: Sequence[Case], fitted: dict[Any, float]) -> float:
+    """The one under which the cases are likeliest, each by weights that were fitted without it."""
+    from scipy.optimize import minimize_scalar
+
+    folds, held_out = np.arange(len(cases)) * CALIBRATION_FOLDS // len(cases), []
+    for fold in range(CALIBRATION_FOLDS):
+        weights = fit([cases[at] for at in np.flatnonzero(folds != fold).tolist()], _penalty, fitted)
+        for case in (cases[at] for at in np.flatnonzero(folds == fold).tolist()):
+            logits = case.logits(weights)
+            held_out.append((case, logits - np.logaddexp.reduce(logits + np.log(case.stands_for))))
+
+    def loss(damping: float) -> float:
+        total = 0.0
+        for case, logarithms in held_out:
+            damped = logarithms - damping * np.maximum(logarithms - np.log(DAMPED_FROM), 0)
+            total += case.weight * (np.log(case.stands_for @ np.exp(damped)) - damped[0])
+        return total
+
+    return float(minimize_scalar(loss, bounds=(0, 0.9), options={"xatol": 1e-3}).x)

@@ -4,14 +4,15 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 
 import numpy as np
+import scipy.sparse as sp
 
-from kg.analytics.arrays import Array, in_blocks, once, ratio
+from kg.analytics.arrays import Array, in_blocks, once, ratio, row_shares
 from kg.analytics.evidence import KINDS
 from kg.analytics.evidence.features import Feature, Lift, Mode, Reach, Trait
 from kg.analytics.evidence.relations import Relation
 from kg.analytics.models.knowledge import FullKnowledge
 from kg.analytics.models.resemblance import Resemblance
-from kg.analytics.queries import GeneQuery
+from kg.analytics.queries import GeneQuery, LikenessQuery
 
 SMALLEST_MEAN_LIFT = 1e-9
 
@@ -21,10 +22,11 @@ class FeatureValues:
 
     def __init__(self, knowledge: FullKnowledge, wanted: Iterable[Feature]) -> None:
         self.knowledge = knowledge
-        self.resemblance = Resemblance(knowledge)
+        self.features = [feature for feature in wanted if feature.kinds <= set(knowledge.evidence)]
+        reaches = {feature.reach for feature in self.features if isinstance(feature, Lift)}
+        self.resemblance = Resemblance(knowledge, Reach.FAMILY in reaches)
         modes = self.resemblance.modes_of_all
         self.evidence = {kind: KINDS[kind](data, knowledge, modes) for kind, data in knowledge.evidence.items()}
-        self.features = [feature for feature in wanted if feature.kinds <= set(self.evidence)]
 
     @once
     def relations(self) -> dict[Lift, Relation]:
@@ -45,6 +47,8 @@ class FeatureValues:
 
     def seeds(self, queries: GeneQuery) -> dict[Reach, Array]:
         """n × q for each reach."""
+        if isinstance(queries, LikenessQuery):
+            return self._seeds_like(ratio(queries.genes, queries.genes.sum(axis=0)).astype(np.float32))
         return {reach: self.resemblance.seeds(weights) for reach, weights in self.resemblance.of(queries).items()}
 
     def log_lifts(self, seeds: dict[Reach, Array]) -> Iterator[tuple[Lift, Array]]:
@@ -85,6 +89,13 @@ class FeatureValues:
                 least = np.maximum(self.relations[feature].least_lift.T @ shares, SMALLEST_MEAN_LIFT)
                 means = np.log(np.maximum(means, least, dtype=np.float32))
             yield feature, means
+
+    def _seeds_like(self, genes: Array) -> dict[Reach, Array]:
+        """The wide seeds also have the genes of diseases like theirs."""
+        diseases = row_shares(self.knowledge.genes_of).astype(np.float32) @ genes
+        similar = sp.csr_array(diseases.T) @ self.resemblance.of_all[Reach.NEAR]
+        wide = genes + self.resemblance.seeds(sp.csr_array(similar)) * (self.knowledge.has_disease @ genes)
+        return {Reach.NEAR: genes, Reach.WIDE: ratio(wide, wide.sum(axis=0)), Reach.FAMILY: np.zeros_like(genes)}
 
     def _seed_totals(self, visible: Array) -> dict[Reach, Array]:
         """m × q for each reach: the weight of each phenotype's seeds among the n × q `visible` genes."""

@@ -26,6 +26,14 @@ class PhenotypeTerms:
     decide_similarity: bool = True  # or else a loaded network says how phenotypes resemble each other
 
 
+@dataclass(frozen=True)
+class Families:
+    """Where the phenotypes stand among Mondo's g diseases."""
+
+    parents: Sparse  # m × g
+    members: Sparse  # g × m: empty for a disease that is too wide to be a family
+
+
 @dataclass(frozen=True, kw_only=True)
 class FullKnowledge(Knowledge):
     """With every kind of evidence that the graph has, and the weights to use."""
@@ -34,6 +42,7 @@ class FullKnowledge(Knowledge):
     discovery_weights: DiscoveryWeights
     clinic: Callable[[], ClinicalKnowledge]  # assembled when a patient first needs it
     terms: PhenotypeTerms | None = None
+    families: Families | None = None
     later: GeneQuery | None = None  # the last phenotypes, if they come from a later release
 
     @property
@@ -47,7 +56,7 @@ class FullKnowledge(Knowledge):
             parts += [values for _, values in sorted(data.items()) if isinstance(values, np.ndarray | sp.csr_array)]
         if self.terms:
             parts += [self.terms.annotations.digest, self.terms.modes, self.terms.decide_similarity]
-        return parts
+        return parts + ([self.families.parents, self.families.members] if self.families else [])
 
     def with_phenotypes(self, ids: list[str], queries: GeneQuery, disease: Array) -> Self:
         return replace(super().with_phenotypes(ids, queries, disease), later=queries)

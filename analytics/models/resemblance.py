@@ -7,27 +7,38 @@ from kg.analytics.arrays import (
     Array,
     Sparse,
     binary,
+    compact,
     in_blocks,
     largest_in_rows,
     once,
     padded,
+    pruned,
     ratio,
+    row_shares,
     scaled,
+    sparse,
     with_values,
 )
 from kg.analytics.evidence.features import Mode, Reach
 from kg.analytics.memo import Arrays
 from kg.analytics.models.knowledge import FullKnowledge
-from kg.analytics.queries import DiseaseQuery, GeneQuery, TermQuery
+from kg.analytics.queries import DiseaseQuery, GeneQuery, LaterDiseaseQuery, TermQuery
 from kg.analytics.terms import Annotations
+
+# Mondo names a group after a gene once that gene is known, so such a family would give the answer away.
+FEWEST_GENES_OF_A_FAMILY = 3
 
 
 class Resemblance:
-    """A seed's weight is Σ cosine^power over its diseases among the query's nearest, by the root of their number."""
+    """A seed's weight is Σ cosine^power over its diseases among the query's nearest, by the root of their number.
 
-    def __init__(self, knowledge: FullKnowledge) -> None:
+    With families, a disease's siblings together weigh as much as its nearest phenotypes do.
+    """
+
+    def __init__(self, knowledge: FullKnowledge, uses_families: bool) -> None:
         self._knowledge, terms = knowledge, knowledge.terms
         self._annotations = terms.annotations if terms and terms.decide_similarity else None
+        self._families = knowledge.families if uses_families and self._annotations else None
         associations = knowledge.associations
         self._has_genes = np.bincount(associations.indices, minlength=associations.shape[1]) > 0
         # n × m: how much of a phenotype's weight goes to each of its genes.
@@ -38,7 +49,7 @@ class Resemblance:
         if isinstance(queries, DiseaseQuery):
             members = queries.members.T.tocsr().astype(np.float32)
             return {reach: sp.csr_array(members @ weights) for reach, weights in self.of_all.items()}
-        return self._nearest(self._cosines(queries))
+        return self._of_new(queries)
 
     def seeds(self, weights: Sparse) -> Array:
         """n × q, for q × m weights of phenotypes. Each column sums to 1, or is empty."""
@@ -69,7 +80,8 @@ class Resemblance:
         knowledge, annotations, later = self._knowledge, self._annotations, self._knowledge.later
         if annotations is None:
             return self._of_each(knowledge.queries(np.arange(len(knowledge.phenotypes))))
-        inputs = (annotations.digest, self._has_genes[: annotations.direct.shape[0]])
+        inputs: tuple[object, ...] = (annotations.digest, self._has_genes[: annotations.direct.shape[0]])
+        inputs += (self._families.parents, self._siblings) if self._families else ()
         kept = knowledge.remember("resemblance", inputs, lambda: self._of_annotated(annotations))
         if later is None:
             return {reach: kept[reach.name] for reach in Reach}
@@ -80,28 +92,45 @@ class Resemblance:
         def of_block(block: Array) -> dict[Reach, Sparse]:
             cosines = annotations.cosines_by_frequency(annotations.direct[block])
             cosines[np.arange(len(block)), block] = 1  # also for a phenotype that has no terms
-            return self._nearest(cosines)
+            return self._nearest(cosines, self._families.parents[block] if self._families else None)
 
         blocks = list(in_blocks(of_block, annotations.direct.shape[0]))
         return {reach.name: _stacked([block[reach] for block in blocks]) for reach in Reach}
 
     def _of_each(self, queries: GeneQuery) -> dict[Reach, Sparse]:
-        blocks = list(in_blocks(lambda block: self._nearest(self._cosines(queries[block])), len(queries)))
+        blocks = list(in_blocks(lambda block: self._of_new(queries[block]), len(queries)))
         return {reach: _stacked([block[reach] for block in blocks]) for reach in Reach}
+
+    def _of_new(self, queries: GeneQuery) -> dict[Reach, Sparse]:
+        parents = queries.parents.T.tocsr() if self._families and isinstance(queries, LaterDiseaseQuery) else None
+        return self._nearest(self._cosines(queries), parents)
 
     def _cosines(self, queries: GeneQuery) -> Array:
         if self._annotations and isinstance(queries, TermQuery):
             return self._annotations.cosines_by_frequency(queries.present.T.tocsr())
         return np.asarray(queries.similarity.T.toarray(), np.float32)
 
-    def _nearest(self, cosines: Array) -> dict[Reach, Sparse]:
-        weights = {}
-        for reach in Reach:
+    def _nearest(self, cosines: Array, parents: "Sparse | None") -> dict[Reach, Sparse]:
+        weights = {Reach.FAMILY: compact(sparse([], [], [], cosines.shape))}
+        if parents is not None:
+            weights[Reach.FAMILY] = compact(row_shares(sp.csr_array(parents @ self._siblings)))
+        for reach in (Reach.NEAR, Reach.WIDE):
             nearest = largest_in_rows(cosines, reach.phenotypes)
             powers = nearest.data.astype(np.float32) ** reach.power
             weights[reach] = with_values(nearest, powers * self._has_genes[nearest.indices])
             weights[reach].eliminate_zeros()
+            if parents is not None:
+                weights[reach] = sp.csr_array(row_shares(weights[reach]) + weights[Reach.FAMILY])
         return weights
+
+    @once
+    def _siblings(self) -> Sparse:
+        """Families × m: the share of each member that has a gene."""
+        assert self._families
+        members = self._families.members
+        size = members.shape[1]  # without any later phenotypes
+        gene_counts = np.diff(sp.csr_array(members @ self._knowledge.genes_of[:size]).indptr)
+        return row_shares(pruned(scaled(members, gene_counts >= FEWEST_GENES_OF_A_FAMILY, self._has_genes[:size]), 1))
 
 
 def _stacked(parts: list[Sparse]) -> Sparse:

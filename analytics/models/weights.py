@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from kg.analytics.errors import AnalysisError
@@ -44,6 +45,7 @@ class DiscoveryWeights(FittedWeights):
 
     genes: dict[Feature, tuple[float, float]]  # for a gene without a known disease, and for one with
     gene_sets: dict[Feature, float]
+    damping: float = 0.0  # how far a disease's high probabilities are taken down
 
     @classmethod
     def from_data(cls, data: Any, is_shipped: bool = False) -> "DiscoveryWeights":
@@ -55,9 +57,11 @@ class DiscoveryWeights(FittedWeights):
         pairs = {name: (finite(without), finite(with_)) for name, (without, with_) in data["genes"].items()}
         genes = {feature: pairs[feature.name] for feature in features}
         gene_sets = {feature: finite(data["phenotypes"][feature.name]) for feature in for_gene_sets}
-        return cls(str(data["through"]), int(data["cases"]), is_shipped, genes, gene_sets)
+        return cls(
+            str(data["through"]), int(data["cases"]), is_shipped, genes, gene_sets, finite(data.get("damping", 0))
+        )
 
-    @property
+    @cached_property
     def kinds(self) -> list[str]:
         """The kinds of evidence that they expect."""
         return list(dict.fromkeys(feature.kind for feature in self.genes))
@@ -66,6 +70,7 @@ class DiscoveryWeights(FittedWeights):
         return {
             "genes": {feature.name: pair for feature, pair in self.genes.items()},
             "phenotypes": {feature.name: weight for feature, weight in self.gene_sets.items()},
+            "damping": self.damping,
         }
 
 

@@ -164,8 +164,7 @@ def _fit_known(cases: Sequence[SolvedCase], weights: dict[str, float]) -> dict[s
         return dict.fromkeys(KNOWN_FEATURES, 0.0)
     choices = []
     for case in told:
-        logits = sum(weights[str(name)] * values for name, values in case.pairs.values.items())
-        evidence = np.logaddexp.reduce(logits + np.log(case.pairs.stands_for))
+        evidence = np.logaddexp.reduce(case.pairs.logits(weights) + np.log(case.pairs.stands_for))
         features = _known_features(np.array([evidence]), np.array([case.signs]))
         order = slice(None, None, 1 if case.is_known else -1)
         values: dict[Hashable, Array] = {name: np.append(value, 0)[order] for name, value in features.items()}

@@ -5,7 +5,19 @@ from dataclasses import dataclass
 import numpy as np
 import scipy.sparse as sp
 
-from kg.analytics.arrays import Array, Sparse, binary, compact, once, pruned, ratio, scaled, unit_rows, with_values
+from kg.analytics.arrays import (
+    Array,
+    Sparse,
+    binary,
+    compact,
+    once,
+    pruned,
+    ratio,
+    row_shares,
+    scaled,
+    unit_rows,
+    with_values,
+)
 from kg.analytics.evidence.features import Mode
 from kg.analytics.memo import Arrays
 from kg.analytics.patients.diseases import DiseaseTable
@@ -47,7 +59,7 @@ class DiagnosisFeatures:
         each = compact(scaled(present, counts**-0.5))
         ancestors = scaled(annotations.closure[used], columns=annotations.information)
         distinct = compact(_without_redundancy(present, unit_rows(ancestors)))
-        ancestors = compact(_shares(ancestors))
+        ancestors = compact(row_shares(ancestors))
 
         own = (ancestors @ tables["ratios"]).T.toarray(order="C")  # d × used
         look_alikes = tables["look-alikes"] @ own
@@ -135,11 +147,11 @@ class DiagnosisFeatures:
         counts = signs.sum(axis=1)
         similarity = diseases.knowledge.similarity.matrix
         alike = _strongest(_to_others(members @ with_values(similarity, similarity.data**2) @ members.T), LOOK_ALIKES)
-        look_alikes = _or_itself(_shares(alike))
-        wider = _shares(scaled(binary(_to_others(members @ clinic.wider_forms @ members.T)), columns=counts > 2))
+        look_alikes = _or_itself(row_shares(alike))
+        wider = row_shares(scaled(binary(_to_others(members @ clinic.wider_forms @ members.T)), columns=counts > 2))
         in_family = binary(sp.csr_array(members @ clinic.families))
         sizes = in_family.sum(axis=0)
-        families = _shares(scaled(in_family, columns=ratio(sizes, sizes + 1)))
+        families = row_shares(scaled(in_family, columns=ratio(sizes, sizes + 1)))
         without_family = np.asarray(families.sum(axis=1) == 0, float)
         matrices = {
             "ratios": self._ratios(signs),
@@ -150,7 +162,7 @@ class DiagnosisFeatures:
             "look-alikes": look_alikes,
             "relatives": sp.diags_array(0.3 + 0.2 * without_family) + 0.25 * _or_itself(wider),
             "families": 0.2 * families,
-            "members": _shares(sp.csr_array(in_family.T)),
+            "members": row_shares(sp.csr_array(in_family.T)),
             "partners": self._partners(),
         }
         tables = {name: compact(sp.csr_array(matrix)) for name, matrix in matrices.items()}
@@ -167,7 +179,7 @@ class DiagnosisFeatures:
         network = self._diseases.knowledge.network.matrix[self.genes][:, self.genes]
         strong = with_values(network, network.data**3)
         strong = _strongest(scaled(strong, columns=(strong.sum(axis=1) + 1e-3) ** -0.5), LOOK_ALIKES)
-        return sp.csr_array((_or_itself(_shares(strong)) + sp.eye_array(len(self.genes))) / 2)
+        return sp.csr_array((_or_itself(row_shares(strong)) + sp.eye_array(len(self.genes))) / 2)
 
     def _onsets(self, look_alikes: Sparse) -> Array:
         """d × stages: the probability of each. Few diseases state their onset, so look-alikes lend theirs."""
@@ -191,10 +203,6 @@ def _without_redundancy(present: Sparse, vectors: Sparse) -> Sparse:
     alike = (present @ vectors)[cells.row].multiply(vectors[cells.col]).sum(axis=1)
     weights = with_values(present, 1 / alike)
     return scaled(weights, ratio(1.0, np.sqrt(weights.sum(axis=1))))
-
-
-def _shares(matrix: Sparse) -> Sparse:
-    return scaled(matrix, ratio(1.0, matrix.sum(axis=1)))
 
 
 def _to_others(square: Sparse) -> Sparse:

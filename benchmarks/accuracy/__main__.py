@@ -13,17 +13,19 @@ parser = argparse.ArgumentParser("python -m benchmarks.accuracy", description=__
 parser.add_argument(
     "parts",
     nargs="+",
-    help="time-split, ablation, calibration, gene-sets, nulls, groups, patients; protocols, studies, modules",
+    help="time-split, families, ablation, calibration, gene-sets, nulls, groups, patients; protocols, studies, modules",
 )
 parser.add_argument("--papers", type=Path, help="a folder with the papers' tables, for the last three parts")
 parser.add_argument("--studies", type=Path, help="a folder with the studies' files")
 parser.add_argument("--cases", type=Path, help="a folder with the two files of patients")
+parser.add_argument("--more", type=Path, help="a DATASET.toml to add to the starter graph, as with literature")
 parser.add_argument("--folder", type=Path, default=downloads_folder() / "benchmarks", help="where the graphs are kept")
 options = parser.parse_args()
 logging.getLogger("kg").setLevel(logging.ERROR)
 ON_HISTORY = {
     "time-split": learned.time_split,
     "ablation": learned.ablation,
+    "families": learned.families,
     "calibration": learned.calibration,
     "gene-sets": partial(gene_sets.named_sets, folder=options.studies),
     "nulls": partial(gene_sets.nulls, folder=options.studies),
@@ -46,5 +48,7 @@ for name, (parts, load) in GRAPHS.items():
     if chosen := [parts[part] for part in options.parts if part in parts]:
         with graphs.opened(options.folder / name) as graph:
             load(graph)
+            if options.more and name == "history":
+                graph.build(options.more)
             for measure in chosen:
                 measure(graph)

@@ -1,4 +1,4 @@
-// A disease with its known genes and best candidates, to draw
+// A disease with its known genes and best candidates, and their interactions, to draw
 // $phenotype: "OMIM:154700"
 // $method = null
 // $top = 8
@@ -20,4 +20,12 @@ CALL (graph, disease, members) {
   WHERE link.method = coalesce($method, graph.method) AND NOT link.known AND link.sibling IS NULL
   RETURN gene, link, disease AS entry ORDER BY link.rank LIMIT $top
 }
-RETURN gene, link, entry AS disease
+WITH graph, collect({gene: gene, link: link, entry: entry}) AS rows, collect(gene) AS genes
+WITH rows, genes,
+  coalesce(graph.default_interactions, head(COLLECT { MATCH (n:Network {kind: 'interactions'}) RETURN n.name ORDER BY n.loaded })) AS network
+UNWIND rows AS row
+WITH row.gene AS gene, row.link AS link, row.entry AS disease, genes, network
+RETURN gene, link, disease, COLLECT {
+  MATCH (gene)-[i:INTERACTS_WITH {network: network}]-(other) WHERE other IN genes AND other <> gene
+  RETURN i ORDER BY i.weight DESC LIMIT 2
+} AS interactions, link.run AS run, EXISTS { (:Run {id: link.run, stale: true}) } AS stale

@@ -9,5 +9,6 @@ WITH disease, COLLECT {
 } AS members
 UNWIND members AS p
 MATCH (p)<-[a:ASSOCIATED_WITH]-(g:Gene) WHERE coalesce(a.current, true)
-RETURN g.symbol AS symbol, g.id AS id, p.id AS phenotype, a.kind AS kind, a.since AS since, p.name AS name
+RETURN g.symbol AS symbol, g.id AS id, p.id AS phenotype, a.kind AS kind, a.since AS since, p.name AS name,
+  a.grade AS grade, COLLECT { MATCH (r:Release) WHERE r.name IN a.releases RETURN DISTINCT r.source } AS sources
 ORDER BY symbol, phenotype

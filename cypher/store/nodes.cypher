@@ -25,6 +25,13 @@ MATCH (n:Gene) WHERE n.id IS NOT NULL AND n.«kind» IS :: LIST<FLOAT NOT NULL> 
 //: set_profiles
 UNWIND range(0, size($ids) - 1) AS k MATCH (n:Gene {id: $ids[k]}) SET n.«kind» = $rows[k]
 
+//: export_papers
+MATCH (n:Gene) WHERE n.id IS :: STRING NOT NULL AND n.pubmed_ids IS :: LIST<INTEGER NOT NULL> NOT NULL
+RETURN collect(id(n)) AS nodes, collect(n.pubmed_ids) AS papers
+
+//: remove_papers
+MATCH (n:Gene) WHERE n.id IS NOT NULL AND n.pubmed_ids IS :: LIST<INTEGER NOT NULL> NOT NULL REMOVE n.pubmed_ids
+
 //: unlink_diseases
 MATCH (p:Phenotype)-[same:SAME_AS {source: 'Mondo'}]->(d:Disease) WHERE p.mondo IS NULL OR p.mondo <> d.id DELETE same
 

@@ -8,6 +8,9 @@ MATCH (run:Run {id: $id}) SET run.status = $status, run.rows = coalesce($rows, r
 MATCH (run:Run {method: $method, target: $target, live: true})
 WHERE run.id <> $id AND run.status = 'complete' SET run.status = 'replaced'
 
+//: mark_stale
+UNWIND $marks AS mark MATCH (run:Run {id: mark[0]}) SET run.stale = mark[1]
+
 //: runs
 MATCH (run:Run) WHERE run.selection IS NOT NULL AND run.inputs IS NOT NULL
 RETURN run {.*, created: toString(datetime.truncate('second', run.created))} AS run ORDER BY run.created
@@ -22,9 +25,9 @@ WITH COLLECT { UNWIND range(0, size($ids) - 1) AS at MATCH (n:Gene {id: $ids[at]
 WHERE size(nodes) = size($ids)
 UNWIND range(0, size($phenotypes) - 1) AS k
 MATCH (t:Phenotype|Disease {id: $phenotypes[k]})
-WITH nodes, t, $genes[k] AS genes, $scores[k] AS scores, $known[k] AS known, $siblings[k] AS siblings
+WITH nodes, t, $genes[k] AS genes, $scores[k] AS scores, $ranks[k] AS ranks, $known[k] AS known, $siblings[k] AS siblings
 UNWIND range(0, size(genes) - 1) AS place
-WITH t, nodes[genes[place]] AS g, scores[place] AS score, known[place] AS known, place + 1 AS rank,
+WITH t, nodes[genes[place]] AS g, scores[place] AS score, known[place] AS known, ranks[place] AS rank,
   CASE WHEN siblings[place] THEN true END AS sibling
 CREATE (g)-[:«type» {score: score, rank: rank, known: known, sibling: sibling, method: $method, run: $run}]->(t)
 
@@ -42,8 +45,8 @@ RETURN collect(t.id) AS ids
 //: delete_run
 MATCH (run:Run {id: $id}) DETACH DELETE run
 
-//: is_foreign_set
-RETURN EXISTS { (s:GeneSet {name: $name}) WHERE s.content IS NULL } AS foreign
+//: set_content
+MATCH (s:GeneSet {name: $name}) RETURN s.content
 
 //: save_gene_set
 // Live rankings of a set with other members would be outdated, whatever their method.
@@ -97,9 +100,13 @@ CALL (m, module) {
 
 //: subgraph
 MATCH (g:Gene) WHERE g.id IN $genes
-OPTIONAL MATCH (g)-[i:INTERACTS_WITH]->(h:Gene) WHERE h.id IN $genes AND h <> g AND i.network IN $networks
-WITH collect(DISTINCT g) AS genes, collect(i) AS interactions
-MATCH (p:Phenotype|Disease) WHERE p.id IN $phenotypes
-OPTIONAL MATCH (p)-[r:ASSOCIATED_WITH|IMPLICATED_IN|SIMILAR_TO|SAME_AS|IS_A]-(n)
-WHERE n IN genes OR (n.id IN $phenotypes AND coalesce(r.network, $similarity) = $similarity)
-RETURN genes, interactions, collect(DISTINCT p) AS phenotypes, collect(DISTINCT r) AS links
+WITH collect(g) AS genes, COLLECT { MATCH (p:Phenotype|Disease|Term|Function) WHERE p.id IN $others RETURN p } AS others
+UNWIND $links + [[]] AS link
+WITH genes + others AS nodes, link
+WITH nodes, head([n IN nodes WHERE n.id = link[0]]) AS a, head([n IN nodes WHERE n.id = link[1]]) AS b
+RETURN nodes, collect(head(COLLECT {
+  MATCH (a)-[r:INTERACTS_WITH|ASSOCIATED_WITH|IMPLICATED_IN|SIMILAR_TO|HAS_TERM|HAS_FUNCTION|IS_A]-(b)
+  WHERE r.network IS NULL OR r.network IN $networks RETURN [r] AS found
+  UNION ALL
+  MATCH path = (a)-[:ASSOCIATED_WITH|HAS_FUNCTION*0..1]->()-[:SAME_AS|IS_A*1..4]->(b) RETURN [path] AS found ORDER BY length(path)
+})) AS links

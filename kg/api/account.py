@@ -1,5 +1,6 @@
 """What all explanations collect: rows, figures and a picture."""
 
+import re
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -24,17 +25,18 @@ class Account:
     picture: Picture = field(init=False)
 
     def cypher(self) -> str:
-        """The query that draws the picture's nodes in Neo4j Browser."""
-        parameters = {
-            "genes": [node for node in self.picture.nodes if node in self.knowledge.gene_position],
-            "phenotypes": [
-                node
-                for node in self.picture.nodes
-                if node in self.knowledge.phenotype_position or node.startswith("MONDO:")
-            ],
-            "networks": [name for name, _ in self.selection.networks],
-            "similarity": self.selection.similarity,
+        """The query that draws the picture in Neo4j Browser, as far as the graph stores its nodes and lines."""
+        ids = {node: self.picture.stands_for.get(node, node) for node in self.picture.nodes}
+        is_gene = self.knowledge.gene_position.__contains__
+        parameters: dict[str, list[Any]] = {
+            "genes": sorted(set(filter(is_gene, ids.values()))),
+            "others": [one for one in ids.values() if not is_gene(one) and re.fullmatch(r"[\w.]+:\w+|R-HSA-\d+", one)],
+            "networks": [*(name for name, _ in self.selection.networks), self.selection.similarity],
         }
+        stored = {*parameters["genes"], *parameters["others"]}
+        ends = ((ids[edge.source.id], ids[edge.target.id]) for edge in self.picture.edges)
+        links = (link[::-1] if is_gene(link[1]) and not is_gene(link[0]) else link for link in ends)
+        parameters["links"] = [link for link in dict.fromkeys(links) if set(link) <= stored and link[0] != link[1]]
         return inlined(statement("predictions.subgraph"), parameters)
 
     def _gene(self, position: int) -> tuple[str, str]:

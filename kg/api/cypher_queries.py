@@ -12,9 +12,12 @@ from neo4j.graph import Node, Path, Relationship
 
 from kg.api.operation import operation
 from kg.api.queries import find_disease
+from kg.assembly.staleness import is_stale, stored_runs
 from kg.cypher.library import LibraryQuery, library
 from kg.errors import KgError
 from kg.feedback import Feedback
+from kg.progress import log
+from kg.store.snapshot import Snapshot
 from kg.store.store import Store
 
 
@@ -27,8 +30,8 @@ def query(
     Nodes, relationships and paths come as dictionaries. `attrs["graph"]` holds all that the result contains.
     """
     given = {**(parameters or {}), **named}
-    store.snapshot()  # refuses a newer format, and clears up after a killed command
-    if re.fullmatch(r"[\w-]+", text.strip()):
+    snapshot = store.snapshot()  # refuses a newer format, and clears up after a killed command
+    if is_of_library := re.fullmatch(r"[\w-]+", text.strip()):
         entry = _library_query(text.strip())
         text, given = entry.text, _completed(store, entry, given)
     with store.database.session(writable=write) as session:
@@ -38,12 +41,26 @@ def query(
         )
         graph, counters = result.graph(), result.consume().counters
     frame = frame.infer_objects() if not frame.isna().any(axis=None) else frame.convert_dtypes()
+    if is_of_library and "stale" in frame and len(frame):
+        frame["stale"] = _are_stale(snapshot, frame["run"].tolist())
     contents = {"nodes": list(map(plain, graph.nodes)), "relationships": list(map(plain, graph.relationships))}
     frame.attrs = {
         "graph": contents,
         "changes": {name: count for name, count in vars(counters).items() if name[0] != "_"},
     }
     return frame
+
+
+def _are_stale(snapshot: Snapshot, runs: list[Any]) -> list[bool]:
+    """For each row's run, or list of runs. Unlike `Run.stale`, this sees users' own edits too."""
+    of_rows = [set(one) if isinstance(one, list) else {one} for one in runs]
+    read = set().union(*of_rows)
+    stale = {run["id"] for run in stored_runs(snapshot) if run["id"] in read and is_stale(snapshot, run)}
+    if stale:
+        log.warning(
+            "These predictions are stale, as the graph has changed since: run `kg predict`, or save the set again."
+        )
+    return [bool(own & stale) for own in of_rows]
 
 
 def library_table() -> pd.DataFrame:

@@ -32,6 +32,7 @@ LOADS: dict[str, Callable[..., pd.DataFrame]] = {
     "positions": load_nodes.load_positions,
     "profiles": load_nodes.load_profiles,
     "functions": load_terms.load_functions,
+    "literature": load_nodes.load_literature,
     "loci": load_terms.load_loci,
     "cases": solved.load_cases,
 }

@@ -2,8 +2,9 @@
 
 from typing import Any
 
-from kg.api.inventory import find_network, stored_runs
+from kg.api.inventory import find_network
 from kg.api.operation import operation
+from kg.assembly.staleness import stored_runs
 from kg.errors import KgError
 from kg.progress import log
 from kg.store import contributions, recovery

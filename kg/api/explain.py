@@ -14,6 +14,7 @@ from kg.api.candidates import CandidateOptions
 from kg.api.choices import choose_method, chosen_ranker
 from kg.api.explain_gene import GeneAccount
 from kg.api.explain_set import SetAccount
+from kg.api.like_genes import likeness_query
 from kg.api.operation import operation
 from kg.api.patients.explanations import explain_patient
 from kg.api.patients.rankings import PatientRankings
@@ -32,6 +33,7 @@ from kg.assembly.knowledge import ready
 from kg.assembly.provenance import provenance_of
 from kg.errors import KgError
 from kg.feedback import Feedback
+from kg.loaders.inputs.entries import ReadingOptions
 from kg.provenance import Provenance
 from kg.results import Result
 from kg.store.catalog import Networks
@@ -53,6 +55,7 @@ def explain(
     p_column: str | int | None = None,
     set_column: str | int | None = None,
     background: Files | Genes = None,
+    like: Files | Genes = None,
     terms: Terms = None,
     excluded: Terms = None,
     phenopacket: PatientFiles = None,
@@ -60,6 +63,7 @@ def explain(
     sex: str | None = None,
     onset: str | None = None,
     inheritance: str | None = None,
+    only: str | None = None,
     as_set: bool = False,
     hide_known: bool = False,
     method: str | None = None,
@@ -72,7 +76,8 @@ def explain(
 ) -> pd.DataFrame:
     """For one gene, what carries its score, with shares. For several, the shared genes and the method's reasons.
 
-    For a patient, give a gene, or a disease, or neither for the likeliest disease.
+    For a patient, give a gene, or a disease, or neither for the likeliest disease. With `like`, give a gene.
+    `only` picks one of several sets or patients, by the name that their rows have.
 
     `attrs` has a `summary` sentence, the figures in it, the `svg` and the `cypher` that draws it in Browser.
     `picture` is a .html or .svg file to write.
@@ -82,18 +87,39 @@ def explain(
     snapshot, feedback = store.snapshot(), Feedback()
     selection = snapshot.catalog.select(network, similarity, release, all_kinds)
     options = reading_options(trait, cutoff, gene_column, weight_column, p_column, set_column)
-    if patient := PatientOptions(terms, excluded, phenopacket, patients, sex, onset, inheritance):
+    patient = PatientOptions(terms, excluded, phenopacket, patients, sex, onset, inheritance)
+    if like is not None:
+        sets = read_sets(snapshot, feedback, genes, file, ReadingOptions())
+        if (
+            patient
+            or phenotype is not None
+            or as_set
+            or hide_known
+            or background is not None
+            or len(sets.resolutions) != 1
+        ):
+            raise KgError("With --like, give the one gene to explain, and no disease or symptoms.")
+        ranker = chosen_ranker(snapshot, selection, method or "learned", parameters, feedback)
+        of_gene, alike = (
+            GeneAccount(snapshot, selection, ranker.knowledge),
+            likeness_query(snapshot, ranker, like, options, feedback),
+        )
+        of_gene.of_gene(
+            ranker, alike, "your genes", next(iter(in_network(sets, ranker.knowledge, feedback)[0].weights))
+        )
+        return _as_frame(of_gene, feedback, provenance_of(snapshot, selection, ranker), picture)
+    if patient:
         options.refuse_others("an explanation for a patient", "gene_column")
         if as_set or hide_known or background is not None:
             raise KgError("Symptoms are explained for one gene or one disease at a time, and not for a set.")
-        rankings = PatientRankings(snapshot, selection, patient, CandidateOptions(), method, parameters)
+        rankings = PatientRankings(snapshot, selection, patient, CandidateOptions(), method, parameters, only)
         account = explain_patient(rankings, phenotype, genes, file, options)
         return _as_frame(account, rankings.feedback, rankings.provenance(), picture)
     if phenotype is None:
         raise KgError("Give either a phenotype, or a patient's symptoms (--terms or --phenopacket).")
-    sets = read_sets(snapshot, feedback, genes, file, options)
+    sets = read_sets(snapshot, feedback, genes, file, options, only)
     if len(sets.sets) != 1:
-        raise KgError(f"An explanation is for one gene set, and there are {len(sets.sets):,}: pick one with --trait.")
+        raise KgError(f"An explanation is for one gene set, and there are {len(sets.sets):,}: pick one with --only.")
     named = METHODS.get(method or "")
     ranks_genes = named is None or issubclass(named, GeneRanker)
     explained: Method

@@ -123,7 +123,9 @@ class SetAccount(Account):
         self.picture.node(*self._phenotype(target), 3, "target")
         links = knowledge.associations[found.genes][:, found.phenotypes].toarray() > 0
         for gene, score, linked in zip(found.genes, found.relevance, links, strict=True):
-            self._member("gene", self._gene(gene), score, [self._phenotype(at)[0] for at in found.phenotypes[linked]])
+            self._member(
+                "gene", self._gene(gene), score, ["; ".join(self._phenotype(at)[1] for at in found.phenotypes[linked])]
+            )
             self.picture.node(*self._gene(gene), 1, "query" if genes[gene, 0] else "gene")
         for at, score, linked in zip(found.phenotypes, found.closeness, links.T, strict=True):
             self._member("phenotype", self._phenotype(at), score, [self._gene(gene)[1] for gene in found.genes[linked]])

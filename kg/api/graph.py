@@ -75,6 +75,7 @@ class Graph:
     load_mappings = _verb(load_nodes.load_mappings)
     load_positions = _verb(load_nodes.load_positions)
     load_profiles = _verb(load_nodes.load_profiles)
+    load_literature = _verb(load_nodes.load_literature)
     load_ontology = _verb(load_terms.load_ontology)
     load_loci = _verb(load_terms.load_loci)
     load_cases = _verb(solved.load_cases)

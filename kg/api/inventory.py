@@ -1,20 +1,16 @@
 """What the graph holds: list it, compare it, and choose among it."""
 
-import json
 from typing import Any
 
 import pandas as pd
 
-from kg.analytics.methods import METHODS
 from kg.api.operation import operation
 from kg.assembly.associations import known_pairs
-from kg.assembly.knowledge import ready
-from kg.assembly.provenance import provenance_of
+from kg.assembly.staleness import is_stale, stored_runs
 from kg.errors import KgError
 from kg.loaders.association_kinds import UNSUPPORTED
 from kg.store.catalog import Catalog, Selection, StoredNetwork, derived_network_name
 from kg.store.predictions import ALL_PHENOTYPES
-from kg.store.snapshot import Snapshot
 from kg.store.store import Store
 
 RUN_COLUMNS = [
@@ -163,28 +159,5 @@ def find_network(catalog: Catalog, name: str, kind: str | None) -> StoredNetwork
 def runs(store: Store, /) -> pd.DataFrame:
     """The stored runs, oldest first. A run is `stale` if the inputs that it would have today differ from its own."""
     snapshot = store.snapshot()
-    rows = [
-        {**run, "stale": run["status"] != "replaced" and _inputs_now(snapshot, run) != run["inputs"]}
-        for run in stored_runs(snapshot)
-    ]
+    rows = [{**run, "stale": is_stale(snapshot, run)} for run in stored_runs(snapshot)]
     return pd.DataFrame(rows, columns=[*RUN_COLUMNS, "status", "stale"]).astype({"rows": "Int64"})
-
-
-def stored_runs(snapshot: Snapshot) -> list[dict[str, Any]]:
-    """The properties of each Run node, oldest first."""
-    return [row["run"] for row in snapshot.read("predictions.runs")]
-
-
-def _inputs_now(snapshot: Snapshot, run: dict[str, Any]) -> str | None:
-    """A live run stands for the current release, and a kept one for its own."""
-    then = json.loads(run["selection"])
-    try:
-        follows_release = snapshot.catalog.network("similarity", then["similarity"]).release
-        release = None if run["live"] else then["release"]
-        selection = snapshot.catalog.select(
-            dict(then["networks"]), None if follows_release else then["similarity"], release, then["all_kinds"]
-        )
-        method = ready(snapshot, selection, METHODS[run["method"]], json.loads(run["parameters"]))
-        return provenance_of(snapshot, selection, method).content
-    except (KgError, KeyError):  # an input is gone
-        return None

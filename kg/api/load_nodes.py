@@ -9,6 +9,7 @@ from kg.api.load_record import Load, checked_date, content_of
 from kg.api.operation import File, operation, source_of
 from kg.assembly.positions import chosen_assembly
 from kg.loaders.readers.genes import read_genes
+from kg.loaders.readers.literature import read_literature
 from kg.loaders.readers.mappings import read_mappings
 from kg.loaders.readers.phenotypes import read_phenotypes
 from kg.loaders.readers.positions import read_positions
@@ -101,6 +102,27 @@ def load_profiles(store: Store, /, file: File, *, replace: bool = False) -> pd.D
                 transaction.rows("nodes.remove_profiles", words)
             transaction.rows("nodes.set_profiles", words, ids=list(values.index), rows=values.to_numpy().tolist())
             transaction.rows("graph.save", {"label": "GenekgProfile"}, name=load.name, properties=properties)
+
+        load.publish(parsed, write)
+        return load.report(parsed, changed=True)
+
+
+@operation
+def load_literature(store: Store, /, file: File, *, replace: bool = False) -> pd.DataFrame:
+    """Give genes the `pubmed_ids` of their papers, from NCBI's gene2pubmed."""
+    with store.writing() as snapshot:
+        load = Load(snapshot, "literature", source_of(file), "literature")
+        parsed = read_literature(load.source, snapshot.genes)
+        stored, content = snapshot.catalog.profiles.get(load.name), content_of(parsed.frame)
+        if load.is_repeat(stored and stored["content"], content, replace, "profile"):
+            return load.report(parsed, changed=False)
+        papers = {gene: sorted(own.tolist()) for gene, own in parsed.frame.groupby("gene")["paper"]}
+
+        def write(transaction: Transaction) -> None:
+            if stored:
+                transaction.rows("nodes.remove_papers")
+            transaction.rows("nodes.set_profiles", {"kind": "pubmed_ids"}, ids=list(papers), rows=list(papers.values()))
+            transaction.rows("graph.save", {"label": "GenekgProfile"}, name=load.name, properties={"content": content})
 
         load.publish(parsed, write)
         return load.report(parsed, changed=True)

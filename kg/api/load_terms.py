@@ -23,12 +23,12 @@ from kg.store.schema import DISEASE_PARENT, FUNCTION_PARENT, GENE_FUNCTION, LOCU
 from kg.store.store import Store
 
 UNDATED = "0000"  # sorts before every date
-PARENTS = {"HP": TERM_PARENT, "GO": FUNCTION_PARENT, "MONDO": DISEASE_PARENT}
+PARENTS = {"HP": TERM_PARENT, "GO": FUNCTION_PARENT, "MP": FUNCTION_PARENT, "MONDO": DISEASE_PARENT}
 
 
 @operation
 def load_ontology(store: Store, /, file: File, *, replace: bool = False) -> pd.DataFrame:
-    """Add a version of HPO, which lives beside the others, or of Mondo or GO, which takes an older one's place."""
+    """Add a version of HPO, which lives beside the others, or of Mondo, GO or MP, which takes an older one's place."""
     with store.writing() as snapshot:
         source = source_of(file)
         parsed = read_ontology(source)
@@ -78,7 +78,7 @@ def load_ontology(store: Store, /, file: File, *, replace: bool = False) -> pd.D
 def _stored_columns(parsed: Parsed) -> pd.DataFrame:
     """A disease also has its number of `subtypes`, by which Cypher tells a family from a whole branch."""
     terms = parsed.frame.drop(columns="equivalents")
-    if parsed.source == "GO":  # functions are not searched by name
+    if parsed.source in ("GO", "MP"):  # functions are not searched by name
         return terms.drop(columns="related_synonyms")
     if parsed.source != "MONDO":
         return terms
@@ -112,7 +112,7 @@ def load_loci(store: Store, /, file: File, *, source: str = "GWAS Catalog", repl
 def load_functions(
     store: Store, /, file: File, *, collection: str | None = None, replace: bool = False
 ) -> pd.DataFrame:
-    """Add a collection of gene functions. Its name defaults to GO, Reactome or HGNC, or else the file's."""
+    """Add a collection of gene functions. Its name defaults to GO, Reactome, HGNC or MGI, or else the file's."""
     with store.writing() as snapshot:
         if not snapshot.genes.position:
             raise KgError("Functions belong to genes, and the graph has none yet: run `kg load genes` first.")
@@ -126,7 +126,9 @@ def load_functions(
         named = rows.drop_duplicates("function")
         nodes = NodeChanges(snapshot, "Function").name(named["function"], named["name"])
         is_go = bool(by_value(rows["function"], lambda function: function.startswith("GO:"), bool).all())
-        kind = "GO" if is_go else "groups" if parsed.source == "HGNC" else "pathways"
+        kind = "GO" if is_go else {"HGNC": "groups", "MGI": "mouse"}.get(parsed.source, "pathways")
+        if kind == "mouse" and "MP" not in snapshot.catalog.ontologies:
+            raise KgError("Mouse phenotypes need their ontology: run `kg load ontology mp.obo` first.")
 
         def write(transaction: Transaction) -> Turnover:
             nodes.write(transaction)

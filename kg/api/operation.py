@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterator
 from functools import wraps
+from io import IOBase
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeAlias, TypeVar
 
@@ -50,4 +51,4 @@ def source_of(file: File) -> Source:
 
 
 def _repeatable(value: Any) -> Any:
-    return list(value) if isinstance(value, Iterator) else value
+    return list(value) if isinstance(value, Iterator) and not isinstance(value, IOBase) else value

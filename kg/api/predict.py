@@ -9,7 +9,7 @@ import pandas as pd
 from kg.analytics.arrays import Array, in_blocks, row_indices
 from kg.analytics.methods import GeneRanker
 from kg.analytics.network import BULK
-from kg.analytics.ranks import best_first
+from kg.analytics.ranks import down_to_new
 from kg.api.choices import checked_top, chosen_ranker
 from kg.api.operation import operation
 from kg.assembly.diseases import diseases_of
@@ -120,6 +120,5 @@ def _best(scores: Array, is_known: Array, top: int) -> Array:
     """The genes down to the `top`th that is not known. No path leads to one that scores 0."""
     if np.isnan(scores[0]):
         return np.array([], int)
-    best = best_first(scores, top and top + int(is_known.sum()))
-    new_before = np.cumsum(~is_known[best]) - ~is_known[best]
-    return np.asarray(best[(scores[best] != 0) & ((new_before < top) | (top == 0))])
+    best = down_to_new(scores, is_known, top)
+    return np.asarray(best[scores[best] != 0])

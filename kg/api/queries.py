@@ -15,13 +15,14 @@ from kg.analytics.methods import GeneRanker, Method
 from kg.analytics.queries import DiseaseQuery, GeneQuery
 from kg.api.operation import File, source_of
 from kg.assembly.diseases import diseases_of
-from kg.assembly.groups import member_shares
+from kg.assembly.groups import KnownGenes, member_shares
 from kg.errors import KgError, NoEvidenceError
 from kg.feedback import Feedback
 from kg.loaders.ids.forms import Resolution
 from kg.loaders.inputs.entries import ReadingOptions
 from kg.loaders.inputs.gene_sets import GeneSet, GeneSets, read_gene_sets, typed_gene_sets
 from kg.loaders.reading.source import Source
+from kg.store.catalog import Selection
 from kg.store.snapshot import Snapshot
 
 # One set, with or without weights; several by name; or a table.
@@ -44,7 +45,9 @@ def reading_options(
     return ReadingOptions((trait,) if isinstance(trait, str) else tuple(trait), cutoff, *columns)
 
 
-def read_sets(snapshot: Snapshot, feedback: Feedback, genes: Genes, file: Files, options: ReadingOptions) -> GeneSets:
+def read_sets(
+    snapshot: Snapshot, feedback: Feedback, genes: Genes, file: Files, options: ReadingOptions, only: str | None = None
+) -> GeneSets:
     """The sets of a call, which gives either `genes` or a `file`."""
     table = genes if isinstance(genes, pd.DataFrame) else file
     typed = {} if genes is None or isinstance(genes, pd.DataFrame) else _typed(genes)
@@ -57,6 +60,7 @@ def read_sets(snapshot: Snapshot, feedback: Feedback, genes: Genes, file: Files,
         found = typed_gene_sets(typed, snapshot.genes, options)
     else:
         raise KgError("Give at least one gene, or a file of genes.")
+    found = found if only is None else found.only(only)
     if found.reading:
         feedback.say_how_read(found.reading)
     for note in found.notes:
@@ -167,3 +171,12 @@ def scored(ranker: GeneRanker, query: GeneQuery, subject: str) -> Array:
             f"There is no evidence for {subject}, so no ranking: no similar phenotype has a known gene."
         )
     return scores
+
+
+def are_known(snapshot: Snapshot, selection: Selection, knowledge: Knowledge, disease: str) -> Array:
+    """For each ranked gene, whether it is known for the disease, a subtype or a sibling."""
+    known, number = KnownGenes(snapshot, selection), np.array([diseases_of(snapshot).number(disease)])
+    ids, is_known = snapshot.nodes("Gene")["id"], np.zeros(len(knowledge.genes), bool)
+    positions = (knowledge.gene_position.get(ids[at]) for at in (known.of(number) + known.of_siblings(number)).indices)
+    is_known[[position for position in positions if position is not None]] = True
+    return is_known

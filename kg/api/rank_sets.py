@@ -1,6 +1,5 @@
 """Gene sets → phenotypes, or → functions."""
 
-import os
 from collections.abc import Iterable, Mapping
 from contextlib import nullcontext
 from functools import partial
@@ -26,13 +25,13 @@ from kg.assembly.associations import known_pairs
 from kg.assembly.diseases import diseases_of
 from kg.assembly.knowledge import ready
 from kg.assembly.provenance import provenance_of, record
-from kg.errors import KgError
+from kg.errors import KgError, ManySetsError
 from kg.feedback import Feedback
 from kg.provenance import Provenance
-from kg.results import Result, report_file
+from kg.results import ReportTarget, Result, report_file
 from kg.store.catalog import Networks, Selection
 from kg.store.database import Transaction
-from kg.store.predictions import Run, write_gene_set
+from kg.store.predictions import Run, check_name_of_set, write_gene_set
 from kg.store.snapshot import Snapshot
 from kg.store.store import Store
 
@@ -74,8 +73,11 @@ def rank_phenotypes(
     significance: bool = False,
     max_fdr: float | None = None,
     save: str | None = None,
+    overwrite: bool = True,
     keep: bool = False,
-    report: str | os.PathLike[str] | None = None,
+    only: str | None = None,
+    most_sets: int | None = None,
+    report: ReportTarget = None,
     **parameters: float | None,
 ) -> pd.DataFrame:
     """The diseases that a gene set points to, or the differential diagnosis of one patient or many, best first.
@@ -84,6 +86,8 @@ def rank_phenotypes(
     `background` has the genes that the study could have found; by default, those that its table tested.
     `threshold` keeps the scores above it; `hide_known` removes the query genes' own associations.
     A patient's diseases can be narrowed to those of `candidates`, as in `rank_genes`.
+    `only` picks one set or patient by name, and more than `most_sets` are refused. Without `overwrite`, so is saving
+    under the name of another set.
     """
     given = PatientOptions(terms, excluded, phenopacket, patients, sex, onset, inheritance)
     narrowed = CandidateOptions(candidates, cutoff, gene_column, p_column, sample, max_af, consequence, any_filter)
@@ -111,7 +115,7 @@ def rank_phenotypes(
             raise KgError(f"--{unused[0]} bears on a gene set, and not on a patient: leave it out.")
         page, snapshot = report_file(report), store.snapshot()
         selection = snapshot.catalog.select(network, similarity, release, all_kinds)
-        return PatientRankings(snapshot, selection, given, narrowed, method or "learned", parameters).diseases(
+        return PatientRankings(snapshot, selection, given, narrowed, method or "learned", parameters, only).diseases(
             top, page
         )
     if candidates is not None or sample or consequence or any_filter or max_af is not None:
@@ -122,14 +126,16 @@ def rank_phenotypes(
     options = reading_options(trait, cutoff, gene_column, weight_column, p_column, set_column)
     with store.writing() if save is not None else nullcontext(store.snapshot()) as snapshot:
         selection = snapshot.catalog.select(network, similarity, release, all_kinds)
-        sets = read_sets(snapshot, feedback, genes, file, options)
+        sets = read_sets(snapshot, feedback, genes, file, options, only)
+        if most_sets is not None and len(sets.sets) > most_sets:
+            raise ManySetsError({one.name: len(one.weights) for one in sets.sets if one.weights})
         ranker = disease_ranker(snapshot, selection, method, parameters, shown, hide_known)
         rankings = ranker.rank(sets, background, feedback)
         provenance = provenance_of(snapshot, selection, ranker.method)
         runs = None
         if save is not None:
             name = checked_name(save, "gene set")
-            runs = _save(store, rankings, name, provenance, selection, shown.top, keep, hide_known)
+            runs = _save(store, rankings, name, provenance, selection, shown.top, keep, hide_known, overwrite)
     result = Result(
         "Which diseases does this gene set point to?", as_table(rankings), feedback, provenance, verdict(rankings)
     )
@@ -161,7 +167,7 @@ def rank_functions(
     hide_known: bool = False,
     significance: bool = False,
     max_fdr: float | None = None,
-    report: str | os.PathLike[str] | None = None,
+    report: ReportTarget = None,
     **parameters: float | None,
 ) -> pd.DataFrame:
     """The GO terms or pathways that a gene set points to, among those with `min_size` to `max_size` genes."""
@@ -234,6 +240,7 @@ def _save(
     top: int,
     keep: bool,
     hide_known: bool,
+    overwrite: bool,
 ) -> str:
     """Several sets are saved as `name/set`. Returns the ids of their runs."""
     named = {f"{name}/{one.gene_set.name}" if len(rankings) > 1 else name: one for one in rankings if one.rows}
@@ -241,6 +248,7 @@ def _save(
 
     def write(transaction: Transaction) -> None:
         for target, ranking in named.items():
+            check_name_of_set(transaction, target, None if overwrite else ranking.gene_set.weights)
             write_gene_set(transaction, runs[target], target, ranking.gene_set.weights, ranking.stored(), hide_known)
 
     store.database.write(write)

@@ -10,6 +10,7 @@ import pandas as pd
 from kg.analytics.arrays import Array
 from kg.analytics.evaluation.gene_sets import query_matrix
 from kg.analytics.evidence import KINDS
+from kg.analytics.evidence.features import Feature
 from kg.analytics.models import discovery
 from kg.analytics.models.feature_values import FeatureValues
 from kg.analytics.models.knowledge import FullKnowledge
@@ -25,12 +26,13 @@ from kg.feedback import Feedback
 from kg.loaders.inputs.cohorts import Cohort, read_cohort
 from kg.names import listed
 from kg.progress import log, step
+from kg.store.catalog import Catalog, Release
 from kg.store.database import Transaction
 from kg.store.snapshot import Snapshot
 from kg.store.store import Store
 
 # Orphanet often adds a pair that has long been known, which teaches less about discoveries than OMIM's do.
-WEIGHT_OUTSIDE_OMIM = 0.3
+WEIGHT_OUTSIDE_OMIM = 0.15
 FEWEST_CASES = 10
 
 
@@ -91,38 +93,49 @@ def fitted(snapshot: Snapshot, through: str | None, without: Collection[str]) ->
     """The weights that best explain what each release up to `through` added to its source's last."""
     if unknown := set(without) - set(KINDS):
         raise KgError(f"There is no kind of evidence {min(unknown)!r}: choose from {', '.join(KINDS)}.")
-    catalog = snapshot.catalog
+    features, steps = features_of(set(KINDS) - set(without)), training_steps(snapshot.catalog, through)
+    collected = [cases_of_step(snapshot, old, new, features) for old, new in steps]
+    gene_cases, set_cases = ([case for cases in side for case in cases] for side in zip(*collected, strict=True))
+    if min(len(gene_cases), len(set_cases)) < FEWEST_CASES:
+        raise KgError(f"Training needs {FEWEST_CASES} diseases that got their first gene: load more releases.")
+    with step("Fitting the weights"):
+        return discovery.fit_discovery(
+            gene_cases, set_cases, max(one.date for one in snapshot.catalog.up_to(through) if one.content)
+        )
+
+
+def training_steps(catalog: Catalog, through: str | None) -> list[tuple[Release, Release]]:
+    """Each release up to `through`, after the one before it from the same source."""
     releases = [release for release in catalog.up_to(through) if release.content]
     sources = dict.fromkeys(release.source for release in releases)
     steps = [pair for source in sources for pair in pairwise(one for one in releases if one.source == source)]
     # Weights are known by their date, so with equal dates they could be tested on their own cases.
     if not (steps := [(old, new) for old, new in steps if old.date < new.date]):
         raise KgError("Training needs two releases of one source, with different dates: load an older one.")
-    features = features_of(set(KINDS) - set(without))
-    gene_cases: list[Case] = []
-    set_cases: list[Case] = []
-    for old, new in steps:
-        with step(f"Collecting the discoveries of {old.name} → {new.name}"):
-            try:
-                selection = replace(catalog.select(release=old.name), current=False)
-                split = Split(snapshot, selection, new.name, all_phenotypes=True)
-            except KgError as error:
-                log.warning("  This step is left out. %s", error)
-                continue
-            knowledge = assembled(snapshot, selection, FullKnowledge)
-            values, weights = FeatureValues(knowledge, features), _weights(split.pairs["phenotype"])
-            for cases in split.gene_cases(knowledge):
-                gene_cases += discovery.gene_cases(values, cases.queries, cases.genes, cases.known, weights[cases.rows])
-            wider, sets = split.with_new_phenotypes(knowledge), split.first_genes
-            targets = np.array([wider.phenotype_position.get(case.phenotype, -1) for case in sets], int)
-            weights = _weights(case.phenotype for case in sets)
-            set_cases += discovery.gene_set_cases(
-                FeatureValues(wider, features), query_matrix(wider, sets), targets, weights
-            )
-    if min(len(gene_cases), len(set_cases)) < FEWEST_CASES:
-        raise KgError(f"Training needs {FEWEST_CASES} diseases that got their first gene: load more releases.")
-    with step("Fitting the weights"):
-        return discovery.fit_discovery(gene_cases, set_cases, releases[-1].date)
+    return steps
+
+
+def cases_of_step(
+    snapshot: Snapshot, old: Release, new: Release, features: list[Feature]
+) -> tuple[list[Case], list[Case]]:
+    """What one step teaches of finding genes, and of finding diseases for gene sets."""
+    with step(f"Collecting the discoveries of {old.name} → {new.name}"):
+        try:
+            selection = replace(snapshot.catalog.select(release=old.name), current=False)
+            split = Split(snapshot, selection, new.name, all_phenotypes=True)
+        except KgError as error:
+            log.warning("  This step is left out. %s", error)
+            return [], []
+        knowledge, gene_cases = assembled(snapshot, selection, FullKnowledge), []
+        values, weights = FeatureValues(knowledge, features), _weights(split.pairs["phenotype"])
+        for cases in split.gene_cases(knowledge):
+            gene_cases += discovery.gene_cases(values, cases.queries, cases.genes, cases.known, weights[cases.rows])
+        wider, sets = split.with_new_phenotypes(knowledge), split.first_genes
+        targets = np.array([wider.phenotype_position.get(case.phenotype, -1) for case in sets], int)
+        weights = _weights(case.phenotype for case in sets)
+        return gene_cases, discovery.gene_set_cases(
+            FeatureValues(wider, features), query_matrix(wider, sets), targets, weights
+        )
 
 
 def _weights(phenotypes: Iterable[str]) -> Array:

@@ -11,9 +11,10 @@ import scipy.sparse as sp
 from kg.analytics.arrays import Array, Sparse, sparse
 from kg.analytics.evaluation.gene_sets import SetCase, as_sets
 from kg.analytics.knowledge import Knowledge
-from kg.analytics.queries import GeneQuery
+from kg.analytics.queries import GeneQuery, LaterDiseaseQuery
 from kg.assembly import terms
 from kg.assembly.associations import associations, first_twins, known_pairs
+from kg.assembly.diseases import diseases_of
 from kg.errors import KgError, NoEvidenceError
 from kg.progress import log
 from kg.store.catalog import Selection
@@ -96,8 +97,11 @@ class Split:
         """Their newer terms against the older annotations. Without terms, nothing is known of them."""
         if self._newer_terms is None or not ids:
             return GeneQuery(sparse([], [], [], (len(knowledge.phenotypes), len(ids))))
-        newer = self._newer_terms[[self._snapshot.phenotypes.position[phenotype] for phenotype in ids]]
-        return terms.annotations(self._snapshot, self._old, knowledge.phenotypes).new_diseases(newer)
+        positions, diseases = [self._snapshot.phenotypes.position[one] for one in ids], diseases_of(self._snapshot)
+        annotations = terms.annotations(self._snapshot, self._old, knowledge.phenotypes)
+        by_terms = annotations.new_diseases(self._newer_terms[positions])
+        parents = sp.csr_array(diseases.parents[diseases.of_phenotype[positions]].T)
+        return LaterDiseaseQuery(by_terms.similarity, by_terms.present, parents)
 
     @cached_property
     def _newer_terms(self) -> "Sparse | None":

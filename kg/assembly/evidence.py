@@ -6,20 +6,22 @@ import numpy as np
 
 from kg.analytics.arrays import Array, digest
 from kg.analytics.evidence import KINDS
-from kg.analytics.evidence.facts import NamedSets, Profile
+from kg.analytics.evidence.facts import NamedSets, Papers, Profile
 from kg.analytics.evidence.features import Mode
 from kg.analytics.memo import Arrays
 from kg.analytics.models.knowledge import PhenotypeTerms
 from kg.assembly import functions, terms
+from kg.assembly.literature import papers_until
 from kg.store.catalog import Selection, derived_network_name
 from kg.store.snapshot import Snapshot
 
 
 class GraphFacts:
-    """`GeneFacts` of the genes at these positions."""
+    """`GeneFacts` of the genes at these positions, for a release of this date."""
 
-    def __init__(self, snapshot: Snapshot, genes: Array) -> None:
-        self._snapshot, self._genes = snapshot, genes
+    def __init__(self, snapshot: Snapshot, genes: Array, date: str) -> None:
+        self._snapshot, self._genes, self._date = snapshot, genes, date
+        self.has_families = "MONDO" in snapshot.catalog.ontologies
 
     def property(self, name: str) -> list[Any]:
         """One of those that genekg stores."""
@@ -39,19 +41,30 @@ class GraphFacts:
         if not collections:
             return None
         names = [snapshot.functions.label(function) for function in range(snapshot.count("Function"))]
-        return NamedSets(functions.members(snapshot, collections)[self._genes], names)
+        return NamedSets(functions.members(snapshot, collections)[self._genes], snapshot.nodes("Function")["id"], names)
+
+    def papers(self) -> Papers | None:
+        """If they are loaded."""
+        is_loaded = "literature" in self._snapshot.catalog.profiles
+        return papers_until(self._snapshot, self._genes, self._date) if is_loaded else None
+
+    def name_of(self, function: str) -> str:
+        """Its id, if its ontology is not loaded."""
+        functions = self._snapshot.functions
+        return functions.label(functions.position[function]) if function in functions.position else function
 
 
-def prepared_evidence(snapshot: Snapshot, genes: Array) -> dict[str, Arrays]:
+def prepared_evidence(snapshot: Snapshot, selection: Selection, genes: Array) -> dict[str, Arrays]:
     """What each kind of evidence that the graph has needs to know of the genes at these positions."""
-    facts, which_genes = GraphFacts(snapshot, genes), digest(genes)
+    date = snapshot.catalog.release(selection.release).date if selection.release else ""
+    facts, which_genes = GraphFacts(snapshot, genes, date), digest(genes)
 
     def prepared(kind: str) -> Arrays:
         def export() -> Arrays:
             data = KINDS[kind].prepare(facts)
             return {**(data or {}), "is_in_graph": np.array(data is not None)}
 
-        return snapshot.part(("evidence", kind, which_genes), export)
+        return snapshot.part(("evidence", kind, which_genes, date), export)
 
     return {kind: data for kind in KINDS if (data := prepared(kind))["is_in_graph"]}
 

@@ -21,11 +21,12 @@ MAX_SIZE = 500
 
 
 def collections_named(snapshot: Snapshot, names: str | None) -> tuple[str, ...]:
-    """The collections in a comma-separated list; by default all."""
+    """The collections in a comma-separated list; by default all but mouse phenotypes."""
     loaded = {name.casefold(): name for name in snapshot.catalog.collections}
     if not loaded:
         raise KgError("The graph has no functions: run `kg load functions` with GO annotations or pathways.")
-    wanted = [name.casefold() for name in listed(names)] if names else list(loaded)
+    of_humans = [name for name, stored in snapshot.catalog.collections.items() if stored["kind"] != "mouse"]
+    wanted = [name.casefold() for name in (listed(names) if names else of_humans or loaded)]
     if unknown := [name for name in wanted if name not in loaded]:
         raise KgError(f"There is no collection {unknown[0]!r}: choose from {', '.join(loaded.values())}.")
     return tuple(loaded[name] for name in wanted)
@@ -40,9 +41,7 @@ def members(snapshot: Snapshot, collections: tuple[str, ...]) -> Sparse:
             index.position[index.resolve(identifier).id or identifier] if obsolete is not False else at
             for at, (identifier, obsolete) in enumerate(zip(index.terms["id"], index.terms["obsolete"], strict=True))
         ]
-        closure = sparse(np.arange(size), successors, 1, (size, size)) @ ancestors(
-            snapshot.links(FUNCTION_PARENT, "GO")
-        )
+        closure = sparse(np.arange(size), successors, 1, (size, size)) @ ancestors(_parents(snapshot))
         direct = sum(
             (snapshot.links(GENE_FUNCTION, name) for name in collections[1:]),
             snapshot.links(GENE_FUNCTION, collections[0]),
@@ -51,6 +50,10 @@ def members(snapshot: Snapshot, collections: tuple[str, ...]) -> Sparse:
 
     found: Sparse = snapshot.part(("members", collections), export)["members"]
     return found
+
+
+def _parents(snapshot: Snapshot) -> Sparse:
+    return binary(sp.csr_array(snapshot.links(FUNCTION_PARENT, "GO") + snapshot.links(FUNCTION_PARENT, "MP")))
 
 
 def knowledge(
@@ -71,7 +74,7 @@ def knowledge(
             "network": restricted(network, genes, genes),
             "similarity": nearest_neighbours(sp.csr_array(links.T)).astype(float),
         }
-        parents = snapshot.links(FUNCTION_PARENT, "GO")
+        parents = _parents(snapshot)
         matrices |= {
             "parents": restricted(parents, targets, targets),
             "above": restricted(ancestors(parents), targets, targets),

@@ -51,3 +51,8 @@ class GeneDiseases:
         return Standing(
             "" if kind == "unspecified" else kind, ", ".join(sorted(set(sources))), ", ".join(sorted(grades))
         )
+
+
+def gene_diseases(snapshot: Snapshot, selection: Selection) -> GeneDiseases:
+    """Those of the selection, kept for the next query."""
+    return snapshot.keep(("gene diseases", selection), lambda: GeneDiseases(snapshot, selection))

@@ -3,7 +3,7 @@
 import numpy as np
 import scipy.sparse as sp
 
-from kg.analytics.arrays import Array, Sparse, binary, ratio, scaled, sparse
+from kg.analytics.arrays import Array, Sparse, binary, pruned, row_shares, scaled, sparse
 from kg.analytics.enrichment.knowledge import Hierarchy
 from kg.analytics.knowledge import Knowledge
 from kg.analytics.memo import Arrays
@@ -40,12 +40,15 @@ def member_shares(snapshot: Snapshot, knowledge: Knowledge, numbers: Array) -> S
     ranked = [position[phenotype] for phenotype in knowledge.phenotypes]
     own = diseases.entries[numbers][:, ranked]
     of_subtypes = sp.csr_array(diseases.members[numbers][:, ranked] - own)
-    shares = sp.csr_array(_rows_summing_to_one(own) + _rows_summing_to_one(of_subtypes))
-    return sp.csr_array(_rows_summing_to_one(shares).T)
+    shares = sp.csr_array(row_shares(own) + row_shares(of_subtypes))
+    return sp.csr_array(row_shares(shares).T)
 
 
-def _rows_summing_to_one(matrix: Sparse) -> Sparse:
-    return scaled(matrix, ratio(1.0, matrix.sum(axis=1)))
+def families(snapshot: Snapshot, phenotypes: Array) -> Arrays:
+    """The fields of `Families`, for the phenotypes at these positions."""
+    diseases = diseases_of(snapshot)
+    members = scaled(diseases.members[:, phenotypes], diseases.subtypes <= LARGEST_FAMILY)
+    return {"parents": diseases.parents[diseases.of_phenotype[phenotypes]], "members": pruned(members, 1)}
 
 
 class KnownGenes:

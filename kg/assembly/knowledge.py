@@ -11,13 +11,13 @@ from kg.analytics.enrichment.knowledge import FullGroupedKnowledge, GroupedKnowl
 from kg.analytics.knowledge import Knowledge
 from kg.analytics.memo import Arrays
 from kg.analytics.methods import Method
-from kg.analytics.models.knowledge import FullKnowledge
+from kg.analytics.models.knowledge import Families, FullKnowledge
 from kg.analytics.network import EXACT, Accuracy, Network
 from kg.assembly.associations import associations, first_twins
 from kg.assembly.clinic import clinical_knowledge
 from kg.assembly.digests import with_kept_digest
 from kg.assembly.evidence import phenotype_terms, prepared_evidence
-from kg.assembly.groups import hierarchy
+from kg.assembly.groups import families, hierarchy
 from kg.assembly.networks import mixed_network, restricted
 from kg.assembly.weights import discovery_weights, fair_weights
 from kg.errors import KgError
@@ -49,15 +49,20 @@ class Assembly:
 class FullAssembly(Assembly):
     """Adds all protein-coding genes, all other evidence, and the weights."""
 
-    loads: tuple[str, ...] = (*Assembly.loads, "annotations", "profiles", "functions")
+    loads: tuple[str, ...] = (*Assembly.loads, "annotations", "profiles", "functions", "literature")
 
     def assemble(self, snapshot: Snapshot, selection: Selection) -> FullKnowledge:
         matrices = _matrices(snapshot, selection, whole_genome=True)
+        evidence = prepared_evidence(snapshot, selection, matrices["genes"])
+        of_families = partial(families, snapshot, matrices["phenotypes"])
         return FullKnowledge(
             **_fields(snapshot, selection, matrices),
-            evidence=prepared_evidence(snapshot, matrices["genes"]),
+            evidence=evidence,
+            families=Families(**snapshot.part(("families", selection), of_families))
+            if "families" in evidence
+            else None,
             terms=phenotype_terms(snapshot, selection, matrices["phenotypes"]),
-            discovery_weights=discovery_weights(snapshot.catalog, selection.release),
+            discovery_weights=discovery_weights(snapshot.catalog, selection.release, evidence),
             clinic=cache(partial(clinical_knowledge, snapshot, selection, matrices["genes"], matrices["phenotypes"])),
         )
 

@@ -43,12 +43,13 @@ def record(catalog: Catalog, selection: Selection, method: Method, loads: Collec
         similarity=selection.similarity,
         release=selection.release,
         all_kinds=selection.all_kinds,
-        inputs=[_input(catalog, source) for source in _sources(catalog, selection, set(loads))],
+        inputs=[_input(catalog, source) for source in sources_used(catalog, selection, set(loads))],
         content=digest(method.knowledge.digest, ""),  # stored runs hold it in this form
     )
 
 
-def _sources(catalog: Catalog, selection: Selection, loads: set[str]) -> list[dict[str, Any]]:
+def sources_used(catalog: Catalog, selection: Selection, loads: set[str]) -> list[dict[str, Any]]:
+    """The records of the files of these kinds of load that the selection uses."""
     annotated = catalog.annotations_as_of(selection.release)
     annotations = {annotated.name} if annotated and "annotations" in loads else set()
     if selection.similarity and (derived_from := catalog.network("similarity", selection.similarity).release):
@@ -60,7 +61,7 @@ def _sources(catalog: Catalog, selection: Selection, loads: set[str]) -> list[di
         "associations": catalog.associations_as_of(selection.release) if "associations" in loads else (),
         "annotations": annotations,
         "ontology": ontologies
-        | ({"GO"} if "functions" in loads else set())
+        | ({"GO", "MP"} if "functions" in loads else set())
         | ({"MONDO"} if "mappings" in loads else set()),
     }
     return [

@@ -1,7 +1,7 @@
 """Which weights the fitted models use: the user's own, or those that ship with the product."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
@@ -16,15 +16,15 @@ from kg.store.catalog import Catalog
 SHIPPED = Path(__file__).parent.parent / "weights"
 
 
-def discovery_weights(catalog: Catalog, release: str | None) -> DiscoveryWeights:
+def discovery_weights(catalog: Catalog, release: str | None, kinds: Collection[str]) -> DiscoveryWeights:
     """The fair weights for this release or, failing that, the oldest that ship."""
-    return fair_weights(catalog, release) or _shipped_discovery()[0]
+    return fair_weights(catalog, release, kinds) or _shipped_for(kinds)[0]
 
 
-def fair_weights(catalog: Catalog, release: str | None) -> DiscoveryWeights | None:
-    """The newest that have seen no later release, and the user's own before ours."""
+def fair_weights(catalog: Catalog, release: str | None, kinds: Collection[str] = ()) -> DiscoveryWeights | None:
+    """The newest that have seen no later release: the user's own, or else ours for these kinds of evidence."""
     date = catalog.release(release).date if release else ""
-    best_first = [*reversed(_trained_here(catalog)), *reversed(_shipped_discovery())]
+    best_first = [*reversed(_trained_here(catalog)), *reversed(_shipped_for(kinds))]
     return next((weights for weights in best_first if weights.through <= date), None)
 
 
@@ -43,9 +43,15 @@ def shipped_diagnosis() -> DiagnosisWeights:
     return DiagnosisWeights.from_data(_read("diagnosis"), is_shipped=True)
 
 
+def _shipped_for(kinds: Collection[str]) -> list[DiscoveryWeights]:
+    """Those that were fitted with all these kinds and the fewest others, oldest first."""
+    shipped = _shipped_discovery()
+    fitted_with = min((one.kinds for one in shipped), key=lambda own: (len(set(kinds) - set(own)), len(own)))
+    return [weights for weights in shipped if weights.kinds == fitted_with]
+
+
 @cache
 def _shipped_discovery() -> list[DiscoveryWeights]:
-    """Oldest first."""
     return [DiscoveryWeights.from_data(data, is_shipped=True) for data in _read("discovery")]
 
 

@@ -9,14 +9,14 @@ import typer
 import kg
 from kg.analytics.methods import GeneRanker, Method
 from kg.cli.common import Format, FormatOption, say, show
-from kg.cli.options import GENE_SET, SELECTION, SYMPTOMS, scoring
+from kg.cli.options import GENE_SET, SELECTION, SYMPTOMS, scoring, typed_or_file
 from kg.output import printable
 
 ExplanationFormat = StrEnum("ExplanationFormat", ["table", "tsv", "json", "cypher", "svg"])
 FIGURES = ("score", "rank", "overlap", "p_value", "fdr", "links", "expected", "fold_enrichment", "z_score")
 
 
-@scoring(Method, *GENE_SET, *SYMPTOMS, "hide_known", *SELECTION)
+@scoring(Method, *GENE_SET, *SYMPTOMS, "like", "only", "hide_known", *SELECTION)
 def explain(
     subjects: Annotated[list[str] | None, typer.Argument(metavar="PHENOTYPE GENE...", show_default=False)] = None,
     picture: Annotated[Path | None, typer.Option(help="Draw it in this .html or .svg file.")] = None,
@@ -30,12 +30,13 @@ def explain(
 
     For one gene: the associations, similar phenotypes and interactions that carry its score. For several: the
     genes that the disease has too, and then the method's own reasons.
-    For a patient, give one gene or one disease, or neither for the likeliest disease.
+    For a patient, give one gene or one disease, or neither for the likeliest disease. With --like, give one gene.
     """
     words = subjects or []
-    is_for_patient = any(options[name] for name in SYMPTOMS)
+    options["like"] = typed_or_file(options["like"])
+    has_no_phenotype = any(options[name] for name in (*SYMPTOMS, "like"))
     with kg.connect() as graph:
-        named = (None, " ".join(words) or None) if is_for_patient else (next(iter(words), None), words[1:])
+        named = (None, " ".join(words) or None) if has_no_phenotype else (next(iter(words), None), words[1:])
         frame = graph.explain(*named, picture=picture, as_set=as_set, **options)
     if form in ("cypher", "svg"):
         print(frame.attrs[form])

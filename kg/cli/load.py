@@ -86,8 +86,14 @@ def profiles(file: Path, replace: Replace = False, form: FormatOption = Format.t
 
 
 @load.command()
+def literature(file: Path, replace: Replace = False, form: FormatOption = Format.table) -> None:
+    """NCBI's gene2pubmed, of all species or of humans alone."""
+    _load("literature", file, form, replace=replace)
+
+
+@load.command()
 def ontology(file: Path, replace: Replace = False, form: FormatOption = Format.table) -> None:
-    """HPO, Mondo or GO, as OBO."""
+    """HPO, Mondo, GO or MP, as OBO."""
     _load("ontology", file, form, replace=replace)
 
 
@@ -95,12 +101,12 @@ def ontology(file: Path, replace: Replace = False, form: FormatOption = Format.t
 def functions(
     file: Path,
     collection: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Default: GO, Reactome, HGNC or the file's name.")
+        str | None, typer.Option(metavar="NAME", help="Default: GO, Reactome, HGNC, MGI or the file's name.")
     ] = None,
     replace: Replace = False,
     form: FormatOption = Format.table,
 ) -> None:
-    """GAF, gene2go, GMT, or the gene groups in HGNC's complete set."""
+    """GAF, gene2go, GMT, MGI_GenePheno.rpt, or the gene groups in HGNC's complete set."""
     _load("functions", file, form, collection=collection, replace=replace)
 
 

@@ -27,6 +27,7 @@ OPTIONS = {
     "keep": option(bool, False, "Store as WAS_PREDICTED_FOR, which no later run replaces.", "--keep"),
     "file": option(Path | None, None, "A gene list, any tool's table of genes, GMT, a GWAS Catalog export or GISTIC."),
     "trait": option(list[str], [], "Use only this trait or set of the file. Can be repeated."),
+    "only": option(str | None, None, "Only the set or the patient whose rows have this name."),
     "cutoff": option(float | None, None, "The largest p- or q-value used: GWAS 5e-8, GISTIC 0.25, others 0.05."),
     "gene_column": option(str | None, None, "The file's column of genes, by its header or its number."),
     "weight_column": option(str | None, None, "Its column of weights, or none."),
@@ -52,6 +53,9 @@ OPTIONS = {
     "sex": option(str | None, None, "The patient's: female or male."),
     "onset": option(str | None, None, "The age at onset, such as '18 months', or a stage such as congenital."),
     "inheritance": option(str | None, None, "What the pedigree shows: dominant, recessive or x-linked."),
+    "like": option(
+        list[str] | None, None, "Rank genes like these: symbols or ids with commas between them, or a file."
+    ),
     "candidates": option(
         Path | None,
         None,
@@ -65,7 +69,9 @@ OPTIONS = {
         list[str], [], "A VCF's consequences that count: protein-altering (default), any, or Sequence Ontology terms."
     ),
     "any_filter": option(bool, False, "Also keep a VCF's variants that failed a FILTER.", "--any-filter"),
-    "collection": option(str | None, None, "Which collections of functions, such as GO or Reactome. Default: all."),
+    "collection": option(
+        str | None, None, "Which collections of functions, such as GO or Reactome. Default: all but MGI."
+    ),
     "grid": option(bool, False, "Choose parameters on one half of the cases, and report the other.", "--grid"),
     "seed": option(int, 0, "The seed of folds, controls and intervals."),
     "ranks": option(Path | None, None, "Write each case's rank to this TSV file."),
@@ -111,3 +117,8 @@ def scoring(direction: type[Method], *shared: str, several_methods: bool = False
         return command
 
     return extend
+
+
+def typed_or_file(given: list[str] | None) -> str | list[str] | None:
+    """What an option that may be repeated holds. One word may name a file."""
+    return given[0] if given and len(given) == 1 else given or None

@@ -13,6 +13,7 @@ GENES = ("FBN1", "TGFBR1", "TGFBR2", "SMAD3")
 PHENOTYPE = "OMIM:154700"
 # How many genes to store for each phenotype. The last is the default of the query library.
 METHODS = {"prince": 30, "learned": 100}
+EARLIER_RELEASE = "2024-03-06"  # its predictions show which of them the next release confirmed
 
 
 def quickstart(
@@ -21,18 +22,16 @@ def quickstart(
     with kg.connect() as graph:
         graph.load_starter(history=history)
         runs = graph.runs()
-        up_to_date = (
-            runs[runs["live"] & (runs["status"] == "complete") & ~runs["stale"] & (runs["target"] == ALL_PHENOTYPES)]
-            if len(runs)
-            else runs
-        )
+        usable = runs[(runs["status"] == "complete") & ~runs["stale"].astype(bool) & (runs["target"] == ALL_PHENOTYPES)]
+        if EARLIER_RELEASE not in set(usable["release"]):
+            graph.predict(method="prince", release=EARLIER_RELEASE, top=20)
         for method, top in METHODS.items():
-            if method not in set(up_to_date["method"]):
+            if method not in set(usable["method"][usable["live"].astype(bool)]):
                 graph.predict(method=method, top=top)
         print(f"\n$ kg rank phenotypes {' '.join(GENES)} --top 5", flush=True)
         show_ranking(graph.rank_phenotypes(GENES, top=5))
-        print(f"\n$ kg rank genes {PHENOTYPE} --top 5", flush=True)
-        show_ranking(graph.rank_genes(PHENOTYPE, top=5))
+        print(f"\n$ kg rank genes {PHENOTYPE}", flush=True)
+        show_ranking(graph.rank_genes(PHENOTYPE))
         remote = graph.database.remote
         print(
             f"\nThe graph is on {remote.public_uri}: use that server's own Browser."

@@ -11,7 +11,8 @@ import kg
 from kg.analytics.methods import GeneRanker, PhenotypeRanker
 from kg.assembly.functions import MAX_SIZE, MIN_SIZE
 from kg.cli.common import Format, FormatOption, group, say, show, show_one
-from kg.cli.options import CANDIDATES, GENE_SET, SELECTION, SYMPTOMS, scoring
+from kg.cli.known_genes import show_known_then_candidates
+from kg.cli.options import CANDIDATES, GENE_SET, SELECTION, SYMPTOMS, scoring, typed_or_file
 from kg.cli.patients import show_patients
 from kg.output import printable, records, write_tsv
 
@@ -45,7 +46,7 @@ def phenotypes(
 
 
 @rank.command()
-@scoring(GeneRanker, *SYMPTOMS, *CANDIDATES, "gene_column", "p_column", "cutoff", *SELECTION, "top")
+@scoring(GeneRanker, "like", "trait", *SYMPTOMS, *CANDIDATES, "gene_column", "p_column", "cutoff", *SELECTION, "top")
 def genes(
     phenotype: Annotated[
         list[str] | None,
@@ -61,20 +62,11 @@ def genes(
     form: FormatOption = Format.table,
     **options: Any,
 ) -> None:
-    """Which genes may cause this disease, or these symptoms?"""
+    """Which genes may cause this disease or these symptoms, or are like these genes?"""
+    options |= {"like": typed_or_file(options["like"]), "region": region, "assembly": assembly, "new": new}
     with kg.connect() as graph:
-        show_ranking(
-            graph.rank_genes(
-                " ".join(phenotype or ()) or None,
-                region=region,
-                assembly=assembly,
-                new=new,
-                report=report,
-                **options,
-            ),
-            form,
-            ids,
-        )
+        frame = graph.rank_genes(" ".join(phenotype or ()) or None, report=report, **options)
+    show_ranking(frame, form, ids, is_narrowed=bool(region or options["candidates"]))
 
 
 @rank.command()
@@ -105,7 +97,9 @@ def predict(
         show_one(records(graph.predict(top=top, **options))[0], form)
 
 
-def show_ranking(frame: pd.DataFrame, form: str = Format.table, ids: Path | None = None) -> None:
+def show_ranking(
+    frame: pd.DataFrame, form: str = Format.table, ids: Path | None = None, is_narrowed: bool = False
+) -> None:
     """Print a ranking, after a line that says what it was made with."""
     if ids:
         with ids.open("w", encoding="utf-8", newline="") as file:
@@ -120,5 +114,7 @@ def show_ranking(frame: pd.DataFrame, form: str = Format.table, ids: Path | None
         print(printable(verdict), file=sys.stdout if form == Format.table else sys.stderr)
     if form == Format.table and "patients" in frame.attrs:
         show_patients(frame)
+    elif form == Format.table and "known_for" in frame and not is_narrowed:
+        show_known_then_candidates(frame)
     else:
         show(frame, form)

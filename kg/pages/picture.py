@@ -6,13 +6,13 @@ from dataclasses import dataclass
 import pandas as pd
 
 from kg.output import printable
+from kg.pages.layout import laid_out
 from kg.pages.templates import render
 
-ROW_HEIGHT = 32
-GAP = 64
 MARGIN = 34
 CHARACTER_WIDTH = 7.0
-LONGEST_LABEL = 40
+LONGEST_LABEL = 48
+NARROWEST = 720
 
 
 @dataclass
@@ -22,7 +22,7 @@ class Node:
     id: str
     name: str
     column: int
-    role: str  # query, gene, phenotype or target
+    role: str  # query, gene, evidence, phenotype or target
     note: str
     x: float = 0
     y: float = 0
@@ -32,27 +32,20 @@ class Node:
     def label(self) -> str:
         """Its name, shortened to fit."""
         # Numbered diseases differ only in their last words.
-        return self.name if len(self.name) <= LONGEST_LABEL else f"{self.name[: LONGEST_LABEL - 13]}…{self.name[-12:]}"
+        if len(self.name) <= LONGEST_LABEL:
+            return self.name
+        return f"{self.name[: LONGEST_LABEL - 13].rsplit(' ', 1)[0]} … {self.name[-12:].split(' ', 1)[-1]}"
 
 
-@dataclass(frozen=True)
+@dataclass
 class Edge:
-    """A line between two boxes."""
+    """A line between two boxes, of which the first is not to the right."""
 
     source: Node
     target: Node
-    kind: str  # interaction, association or similarity
+    kind: str  # interaction, evidence, association or similarity
     strength: float
-
-    @property
-    def path(self) -> str:
-        """Its curve, in SVG."""
-        left, right = sorted((self.source, self.target), key=lambda node: node.x)
-        if left.x == right.x:
-            bend = left.x - min(14 + abs(left.y - right.y) / 9, MARGIN + 6)
-            return f"M{left.x},{left.y} C{bend},{left.y} {bend},{right.y} {right.x},{right.y}"
-        start, middle = left.x + left.width, (left.x + left.width + right.x) / 2
-        return f"M{start},{left.y} C{middle},{left.y} {middle},{right.y} {right.x},{right.y}"
+    path: str = ""  # its curve, in SVG
 
 
 class Picture:
@@ -61,17 +54,24 @@ class Picture:
     def __init__(self, title: str, headings: list[str]) -> None:
         self.title, self._headings = printable(title), headings
         self.nodes: dict[str, Node] = {}
+        self.stands_for: dict[str, str] = {}  # the graph's node, for a box that has another id
         self._edges: dict[frozenset[str], Edge] = {}
 
     def node(self, identifier: str, name: str, column: int, role: str, note: str = "") -> None:
         """A node stays where it was first put."""
-        self.nodes.setdefault(identifier, Node(printable(identifier), printable(name), column, role, note))
+        self.nodes.setdefault(identifier, Node(identifier, printable(name), column, role, note))
 
     def edge(self, source: str, target: str, kind: str, strength: float) -> None:
         """Join two nodes, once."""
         if source != target:
-            edge = Edge(self.nodes[source], self.nodes[target], kind, min(float(strength), 1))
+            left, right = sorted((self.nodes[source], self.nodes[target]), key=lambda node: node.column)
+            edge = Edge(left, right, kind, min(float(strength), 1))
             self._edges.setdefault(frozenset((source, target)), edge)
+
+    @property
+    def edges(self) -> list[Edge]:
+        """In the order in which they were added."""
+        return list(self._edges.values())
 
     def svg(self) -> str:
         """The finished drawing."""
@@ -80,25 +80,24 @@ class Picture:
             for number, heading in enumerate(self._headings)
             if (nodes := [node for node in self.nodes.values() if node.column == number])
         }
-        widths = [
-            max(
-                CHARACTER_WIDTH * max(len(heading) - 1, *(len(node.label) + 0.85 * len(node.note) for node in nodes))
-                + 26,
-                84,
-            )
-            for heading, nodes in columns.items()
-        ]
-        width = max(sum(widths) + GAP * (len(widths) - 1) + 2 * MARGIN, 640)
+        for heading, members in columns.items():
+            letters = max(len(heading) - 1, *(len(node.label) + 0.85 * len(node.note) for node in members))
+            for node in members:
+                node.width = round(max(CHARACTER_WIDTH * letters + 26, 84))
+        nodes, edges = list(self.nodes.values()), self.edges
+        number = {id(node): at for at, node in enumerate(nodes)}
+        ends = [(number[id(edge.source)], number[id(edge.target)]) for edge in edges]
+        layout = laid_out([node.column for node in nodes], [node.width for node in nodes], ends)
+        width = round(max(layout.width + 2 * MARGIN, NARROWEST))
         lines = textwrap.wrap(self.title, int((width - 2 * MARGIN) / 7.6))
-        top, rows = 60 + 20 * len(lines), max(map(len, columns.values()))
-        gap = (width - 2 * MARGIN - sum(widths)) / max(len(widths) - 1, 1)
-        for number, nodes in enumerate(columns.values()):
-            for row, node in enumerate(nodes):
-                node.x, node.width = round(MARGIN + sum(widths[:number]) + gap * number), round(widths[number])
-                node.y = top + ROW_HEIGHT * (row + 0.5 + (rows - len(nodes)) / 2)
-        height = top + ROW_HEIGHT * rows + 48
-        layout = {"width": round(width), "height": height, "top": top, "margin": MARGIN}
-        return render("picture.svg", lines=lines, columns=columns, edges=self._edges.values(), **layout)
+        top = 60 + 20 * len(lines)
+        for node, (x, y) in zip(nodes, layout.boxes, strict=True):
+            node.x, node.y = round(x + MARGIN), round(y + top)
+        for edge, curve in zip(edges, layout.lines, strict=True):
+            points = [f"{x + MARGIN:.0f},{y + top:.0f}" for x, y in curve]
+            edge.path = f"M{points[0]} C{' '.join(points[1:])}" if points else ""
+        frame = {"width": width, "height": round(top + layout.height + 48), "top": top, "margin": MARGIN}
+        return render("picture.svg", lines=lines, columns=columns, edges=edges, **frame)
 
     def html(self, table: pd.DataFrame, cypher: str) -> str:
         """A page with the picture, its table and its query for Neo4j Browser."""

@@ -32,7 +32,10 @@ def browser_settings(bolt_port: int, http_port: int, guide_url: str) -> dict[str
         "server.http.advertised_address": f"localhost:{http_port}",
         "dbms.security.http_access_control_allow_origin": f"http://localhost:{http_port}",
         "dbms.security.http_static_content_security_policy_header": policy,
-        "browser.post_connect_cmd": f"style {guide_url}/style.grass; play {guide_url}/guide.html",
+        # Browser would otherwise add every relationship between a result's nodes to its drawing.
+        "browser.post_connect_cmd": (
+            f"config {{autoComplete: false}}; style {guide_url}/style.grass; play {guide_url}/guide.html"
+        ),
     }
 
 

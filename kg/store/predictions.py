@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 
 from kg.analytics.arrays import Array, digest
-from kg.errors import KgError
+from kg.analytics.ranks import shared_ranks
+from kg.errors import KgError, NameTakenError
 from kg.provenance import Provenance
 from kg.store import recovery
 from kg.store.catalog import Selection
@@ -60,6 +61,7 @@ class Run:
             "top": self.top,
             "live": self.live,
             "status": status,
+            "stale": False,
         }
         transaction.rows("predictions.save_run", properties={**properties, **more})
 
@@ -72,6 +74,7 @@ class Rankings:
     targets: list[str] = field(default_factory=list)
     genes: list[Array] = field(default_factory=list)
     scores: list[list[float]] = field(default_factory=list)
+    ranks: list[list[int]] = field(default_factory=list)
     known: list[list[bool]] = field(default_factory=list)
     of_siblings: list[list[bool]] = field(default_factory=list)
 
@@ -80,6 +83,7 @@ class Rankings:
         self.targets.append(target)
         self.genes.append(genes)
         self.scores.append(scores.tolist())
+        self.ranks.append(shared_ranks(scores).tolist())
         self.known.append(known.tolist())
         self.of_siblings.append(of_siblings.tolist())
 
@@ -120,6 +124,7 @@ def write_rankings(database: Database, run: Run, batches: Iterable[Rankings]) ->
             phenotypes=batch.targets,
             genes=[np.searchsorted(used, genes).tolist() for genes in batch.genes],
             scores=batch.scores,
+            ranks=batch.ranks,
             known=batch.known,
             siblings=batch.of_siblings,
             method=run.method,
@@ -128,6 +133,19 @@ def write_rankings(database: Database, run: Run, batches: Iterable[Rankings]) ->
         return rows
 
     return database.write_batches(write, batches)
+
+
+def check_name_of_set(transaction: Transaction, name: str, weights: Mapping[str, float] | None) -> None:
+    """Refuse the name of a user's own node and, if `weights` are given, that of a set with other genes."""
+    for (content,) in transaction.rows("predictions.set_content", name=name):
+        if content is None:
+            raise KgError(f"The graph has a GeneSet {name!r} that genekg did not make: choose another name.")
+        if weights is not None and content != _content(weights):
+            raise NameTakenError(f"The graph has another gene set named {name}.")
+
+
+def _content(weights: Mapping[str, float]) -> str:
+    return digest(sorted(weights.items()))
 
 
 def write_gene_set(
@@ -139,13 +157,9 @@ def write_gene_set(
     hide_known: bool,
 ) -> None:
     """A set and its ranking. Each row has an `id` and the `properties` of its relationship."""
-    if transaction.rows("predictions.is_foreign_set", name=name)[0][0]:
-        raise KgError(f"The graph has a GeneSet {name!r} that genekg did not make: choose another name.")
     members = {"genes": list(weights), "weights": list(weights.values())}
     shared = {"name": name, "method": run.method}
-    transaction.rows(
-        "predictions.save_gene_set", content=digest(sorted(weights.items())), live=run.live, **shared, **members
-    )
+    transaction.rows("predictions.save_gene_set", content=_content(weights), live=run.live, **shared, **members)
     transaction.rows("predictions.create_for_gene_set", run.words, rows=rows, run=run.id, **shared)
     run.save(
         transaction,

@@ -5,6 +5,7 @@ from collections.abc import Callable, Hashable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain
 from typing import Any, TypeVar, cast
 
 import neo4j
@@ -227,6 +228,16 @@ class Snapshot:
             return {"values": values}
 
         return np.asarray(self.part(("profile", name), export)["values"])
+
+    def papers(self) -> Arrays:
+        """A row for each link of a gene with a paper: the arrays `gene` and `paper`, a PubMed id."""
+
+        def export() -> Arrays:
+            nodes, lists = self.read("nodes.export_papers")[0]
+            genes = np.repeat(self._positions("Gene", nodes), [len(papers) for papers in lists])
+            return {"gene": genes, "paper": np.fromiter(chain.from_iterable(lists), np.int64, len(genes))}
+
+        return self.part("papers", export)
 
     def _linked(
         self, source: str, a: list[int], target: str, b: list[int], values: Array

@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -20,8 +20,9 @@ from kg.store.snapshot import Snapshot, State
 class Store:
     """The graph in one home, or on one server."""
 
-    def __init__(self, home: Path, remote: Address | None) -> None:
-        self.home = home
+    def __init__(self, home: Path, remote: Address | None, after_publishing: Callable[["Store"], None]) -> None:
+        """`after_publishing` is called, with the lock still held, when a write has changed what is published."""
+        self.home, self._after_publishing = home, after_publishing
         self.database = Database(LocalServer(home), remote)
         self._cache = Cache(home / "cache")
         self._latest: Snapshot | None = None
@@ -53,7 +54,10 @@ class Store:
             self._thread.writing = True
             try:
                 self._recover()
-                yield self.snapshot()
+                before = self.snapshot()
+                yield before
+                if State.read(self.database).revision != before.state.revision:
+                    self._after_publishing(self)
             except BaseException:
                 with suppress(Neo4jError, DriverError):  # the next command will do it otherwise
                     self._recover()

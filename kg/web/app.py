@@ -1,17 +1,20 @@
 """The routes. Each is a call of the Python API."""
 
 import io
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import pandas as pd
 from fastapi import FastAPI, Query, Request, Response
 from fastapi.exceptions import RequestValidationError
-from fastapi.responses import FileResponse, JSONResponse
+from fastapi.responses import FileResponse, HTMLResponse, JSONResponse
 from fastapi.staticfiles import StaticFiles
 
 from kg.api.graph import Graph
-from kg.errors import KgError, ServerError
+from kg.cypher.library import library
+from kg.errors import KgError, ManySetsError, NameTakenError, ServerError
 from kg.output import records, write_tsv
 from kg.version import VERSION
 from kg.web import schemas
@@ -20,11 +23,13 @@ from kg.web.guard import Guard
 # Resolved, because an editable install links to the files and StaticFiles refuses links.
 STATIC = Path(__file__).resolve().parent / "static"
 CHOICES = set(schemas.Choices.model_fields)
+LISTING = CHOICES | set(schemas.VariantRules.model_fields) | {"top"}
 PROBLEMS: dict[int | str, dict[str, Any]] = {
     status: {"model": schemas.Problem, "description": description}
     for status, description in (
         (400, "The query cannot be answered; `detail` says what to do."),
         (403, "The Host or the Origin is not allowed, or saving is off."),
+        (409, "The name is taken, or the file has too many sets."),
         (413, "The request is too large."),
         (422, "The request does not fit the schema."),
         (503, "Neo4j cannot be used."),
@@ -32,7 +37,7 @@ PROBLEMS: dict[int | str, dict[str, Any]] = {
 }
 RANKING: dict[str, Any] = {
     "response_model": schemas.Ranking,
-    "responses": {200: {"content": {"text/tab-separated-values": {}}}},
+    "responses": {200: {"content": {"text/tab-separated-values": {}, "text/html": {}}}},
 }
 
 
@@ -45,7 +50,9 @@ def create_app(graph: Graph, hosts: tuple[str, ...] = (), can_save: bool = True)
 
     @app.exception_handler(KgError)
     def refused(request: Request, error: KgError) -> Response:
-        return _problem(503 if isinstance(error, ServerError) else 400, str(error))
+        if isinstance(error, ManySetsError):
+            return _problem(409, str(error), sets=error.sizes)
+        return _problem({ServerError: 503, NameTakenError: 409}.get(type(error), 400), str(error))
 
     @app.exception_handler(RequestValidationError)
     def malformed(request: Request, error: RequestValidationError) -> Response:
@@ -66,31 +73,43 @@ def create_app(graph: Graph, hosts: tuple[str, ...] = (), can_save: bool = True)
         """Phenotypes or HPO terms, by the first letters of their words."""
         return records(graph.search(q, kind=kind))
 
+    @app.get("/api/library/{name}")
+    def library_query(
+        name: str,
+        phenotype: schemas.Name | None = None,
+        gene: schemas.Name | None = None,
+        gene_set: schemas.Name | None = None,
+        top: Annotated[int | None, Query(ge=0, le=schemas.MAX_TOP)] = None,
+    ) -> list[dict[str, Any]]:
+        """The rows of a query of the library, such as known-genes, for a phenotype, a gene or a saved set."""
+        if name not in library():
+            raise KgError(f"The library has no query {name!r}.")
+        given = {"phenotype": phenotype, "gene": gene, "name": gene_set, "top": top}
+        return records(graph.query(name, {key: value for key, value in given.items() if value is not None}))
+
     @app.post("/api/rank/phenotypes", **RANKING)
     def rank_phenotypes(query: schemas.PhenotypesRequest) -> Response:
-        """Which diseases does this gene set point to?"""
+        """Which diseases does this gene set point to, or which may this patient have?"""
         if query.save is not None and not can_save:
             return _problem(403, "This server was started with --read-only.")
-        options = query.model_dump(include=CHOICES | {"top", "hide_known", "significance", "save"})
-        return _ranking(graph.rank_phenotypes(file=query.gene_source(), **query.reading(), **options), query.format)
+        of_sets = {"hide_known", "significance", "max_fdr", "most_sets", "save", "overwrite"}
+        options = query.model_dump(include=LISTING | of_sets) | query.reading() | query.symptoms()
+        options["candidates" if query.has_patient else "file"] = query.gene_source()
+        return _ranking(partial(graph.rank_phenotypes, **options), query)
 
     @app.post("/api/rank/genes", **RANKING)
     def rank_genes(query: schemas.GenesRequest) -> Response:
-        """Which genes may cause this disease, or these symptoms?"""
-        options = query.model_dump(include=CHOICES | {"top", "region"})
-        return _ranking(
-            graph.rank_genes(
-                query.phenotype, candidates=query.gene_source(), **query.reading(), **query.symptoms(), **options
-            ),
-            query.format,
-        )
+        """Which genes may cause this disease or these symptoms, or are like these genes?"""
+        options = query.model_dump(include=LISTING | {"phenotype", "region", "assembly", "new"})
+        options |= query.reading() | query.symptoms() | {"like": query.liked(), "candidates": query.gene_source()}
+        return _ranking(partial(graph.rank_genes, **options), query)
 
     @app.post("/api/explain")
     def explain(query: schemas.ExplainRequest) -> schemas.Explanation:
-        """Why a gene, or a gene set, scores for a phenotype."""
-        options = query.model_dump(include=CHOICES | {"as_set", "hide_known"})
+        """Why a gene or a gene set scores for a phenotype, a gene or a disease for a patient, or a gene as alike."""
+        options = query.model_dump(include=CHOICES | {"phenotype", "as_set", "hide_known"})
         frame = graph.explain(
-            query.phenotype, file=query.gene_source(), **query.reading(), **query.symptoms(), **options
+            file=query.gene_source(), like=query.liked(), **query.reading(), **query.symptoms(), **options
         )
         return schemas.Explanation(
             rows=records(frame), **{name: frame.attrs[name] for name in ("summary", "svg", "cypher")}
@@ -99,13 +118,24 @@ def create_app(graph: Graph, hosts: tuple[str, ...] = (), can_save: bool = True)
     return app
 
 
-def _ranking(frame: pd.DataFrame, form: str) -> Response:
-    if form == "json":
-        return JSONResponse({"rows": records(frame), **frame.attrs})
+def _ranking(rank: Callable[..., pd.DataFrame], listing: schemas.Listing) -> Response:
     text = io.StringIO()
+    frame = rank(report=text if listing.format == "html" else None)
+    if listing.format == "json":
+        return JSONResponse({"rows": records(frame), **frame.attrs})
+    if listing.format == "html":
+        return HTMLResponse(text.getvalue())
+    if listing.sort is not None:
+        if listing.sort not in frame:
+            raise KgError(f"There is no column {listing.sort!r} to sort by.")
+        frame = frame.sort_values(listing.sort, ascending=not listing.descending, kind="stable", key=_caseless)
     write_tsv(frame, text)
     return Response(text.getvalue(), media_type="text/tab-separated-values")
 
 
-def _problem(status: int, detail: str) -> Response:
-    return JSONResponse({"detail": detail.encode(errors="replace").decode()}, status)
+def _caseless(column: "pd.Series[Any]") -> "pd.Series[Any]":
+    return column if pd.api.types.is_numeric_dtype(column) else column.str.lower()
+
+
+def _problem(status: int, detail: str, **more: Any) -> Response:
+    return JSONResponse({"detail": detail.encode(errors="replace").decode(), **more}, status)

@@ -27,6 +27,10 @@ class Upload(Strict):
         return Source(Path("/upload", Path(self.name.replace("\0", "")).name or "upload"), self.content)
 
 
+def _pasted(text: str) -> Source | None:
+    return Source(Path("/upload/pasted genes"), text.encode(errors="replace")) if text.strip() else None
+
+
 class Choices(Strict):
     method: Name | None = None
     network: Name | None = Field(None, description="A name, or a mix such as a=0.7,b=0.3.")
@@ -47,11 +51,9 @@ class GeneInput(Strict):
 
     def gene_source(self) -> Source | None:
         """The file, or the pasted text as one."""
-        if not self.genes.strip():
-            return self.file.source() if self.file else None
-        if self.file:
+        if self.file and self.genes.strip():
             raise KgError("Give genes or a file of genes, not both.")
-        return Source(Path("/upload/pasted genes"), self.genes.encode(errors="replace"))
+        return self.file.source() if self.file else _pasted(self.genes)
 
     def reading(self) -> dict[str, Any]:
         """The options that say how the genes are read."""
@@ -60,46 +62,80 @@ class GeneInput(Strict):
 
 class GeneSetInput(GeneInput):
     trait: Name | None = Field(None, description="Which set or trait of the file.")
+    only: Annotated[str, Field(max_length=2000)] | None = Field(
+        None, description="One set or patient, by the name in its rows."
+    )
+    background: Upload | Literal["genome"] | None = Field(
+        None, description="The genes that the study could have found."
+    )
     weight_column: Name | None = None
     set_column: Name | None = None
 
     def reading(self) -> dict[str, Any]:
-        columns = self.model_dump(include={"weight_column", "set_column"})
-        return {**super().reading(), **columns, "trait": self.trait or ()}
+        columns = self.model_dump(include={"weight_column", "set_column", "only"})
+        background = self.background.source() if isinstance(self.background, Upload) else self.background
+        return {**super().reading(), **columns, "trait": self.trait or (), "background": background}
 
 
 class PatientInput(Strict):
-    phenotype: Name | None = Field(None, examples=["OMIM:154700"])
     terms: Names = []
     excluded: Names = []
-    phenopacket: Upload | None = None
+    phenopacket: Upload | None = Field(None, description="Or a cohort, an archive or a table of patients.")
+    sex: Name | None = None
+    onset: Name | None = None
+    inheritance: Name | None = None
+
+    @property
+    def has_patient(self) -> bool:
+        return any(self.symptoms().values())
 
     def symptoms(self) -> dict[str, Any]:
-        return {
-            "terms": self.terms,
-            "excluded": self.excluded,
-            "phenopacket": self.phenopacket and self.phenopacket.source(),
-        }
+        facts = self.model_dump(include={"terms", "excluded", "sex", "onset", "inheritance"})
+        return {**facts, "phenopacket": self.phenopacket and self.phenopacket.source()}
+
+
+class Subject(Strict):
+    phenotype: Name | None = Field(None, examples=["OMIM:154700"])
+    like: str | Upload | None = Field(None, description="Genes, as text or a file, to find more like them.")
+
+    def liked(self) -> Source | None:
+        return self.like.source() if isinstance(self.like, Upload) else _pasted(self.like or "")
+
+
+class VariantRules(Strict):
+    sample: Name | None = Field(None, description="The patient's name in a VCF or a table of candidates.")
+    max_af: float | None = Field(None, ge=0, le=1)
+    consequence: Names = []
+    any_filter: bool = False
 
 
 class Listing(Choices):
-    top: int = Field(100, ge=0, le=MAX_TOP, description="0: all.")
-    format: Literal["json", "tsv"] = "json"
+    top: int | None = Field(100, ge=0, le=MAX_TOP, description="0: all. null: as the command does by default.")
+    format: Literal["json", "tsv", "html"] = Field("json", description="html is the report.")
+    sort: Name | None = Field(None, description="The column by which TSV is sorted.")
+    descending: bool = False
 
 
-class PhenotypesRequest(Listing, GeneSetInput):
+class PhenotypesRequest(Listing, GeneSetInput, PatientInput, VariantRules):
+    """With a patient, `genes` or `file` are candidates."""
+
     hide_known: bool = False
     significance: bool = False
+    max_fdr: float | None = Field(None, ge=0, le=1)
+    most_sets: int | None = Field(None, ge=1, description="A file with more gets the status 409, and their list.")
     save: Name | None = Field(None, description="Store the set and its ranking in the graph under this name.")
+    overwrite: bool = Field(True, description="If false, the name of another set gets the status 409.")
 
 
-class GenesRequest(Listing, PatientInput, GeneInput):
+class GenesRequest(Listing, Subject, PatientInput, GeneInput, VariantRules):
     """`genes` or `file` are candidates, to which the ranking is narrowed."""
 
     region: Name | None = None
+    assembly: Name | None = None
+    new: bool = Field(False, description="Leave out the genes known for the disease or its family.")
 
 
-class ExplainRequest(Choices, PatientInput, GeneSetInput):
+class ExplainRequest(Choices, Subject, PatientInput, GeneSetInput):
     as_set: bool = False
     hide_known: bool = False
 
@@ -133,6 +169,9 @@ class Ranking(BaseModel):
     weights: str | None = None
     provenance: dict[str, Any] = Field(description="The version, the method, and each input with its checksum.")
     run: str | None = None
+    query: str | None = Field(None, description="The id of the disease that was asked for.")
+    patients: list[dict[str, Any]] | None = Field(None, description="For each, the signs to check and similar cases.")
+    recovery: list[dict[str, Any]] | None = Field(None, description="The rank of each gene of `like`, when left out.")
 
 
 class Explanation(BaseModel):
@@ -156,3 +195,4 @@ class Options(BaseModel):
 
 class Problem(BaseModel):
     detail: str
+    sets: dict[str, int] | None = Field(None, description="The size of each, if a file has too many.")

@@ -1,4 +1,4 @@
-"""MGI's table of mouse orthologues and their phenotypes."""
+"""MGI's tables of mouse orthologues, and of the phenotypes of mice."""
 
 import re
 from itertools import pairwise
@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from kg.loaders.ids.gene_index import MOUSE_SYMBOL, GeneIndex
-from kg.loaders.reading.cells import by_value
+from kg.loaders.reading.cells import by_value, matches
 from kg.loaders.reading.layout import Layout
 from kg.loaders.reading.patterns import (
     CELL,
@@ -37,6 +37,27 @@ def _orthologue(cells: list[str]) -> list[str]:
     return next(pairs, [])
 
 
+def _models(table: Table, genes: GeneIndex) -> pd.DataFrame:
+    """A row for each phenotype of a mouse, with the human orthologue of its one mutated gene."""
+    if not genes.has_orthologues:
+        raise InputError(f"{table.source.name} names mouse genes: run `kg load profiles HMD_HumanPhenotype.rpt` first.")
+    rows, report = table.read(), table.report
+    rows = report.skip(rows, matches(rows["marker"], "[,|]"), "a mouse with several mutated genes")
+    rows = report.skip(rows, rows["function"].isin(NORMAL), "no abnormal phenotype")
+    orthologues = by_value(rows["marker"], lambda marker: genes.resolve_mouse(marker).id or "")
+    rows = pd.DataFrame({"gene": orthologues, "function": rows["function"]})
+    return report.skip(rows, rows["gene"] == "", "the gene has no one human orthologue")
+
+
+NORMAL = ("MP:0002169", "MP:0002873", "MP:0003012")  # none detected, normal, not analysed
+MOUSE_MODELS = Layout(
+    "MGI's MGI_GenePheno",
+    ("functions",),
+    "MGI",
+    row=rf"{CELL}(\t{CELL}){{3}}\tMP:\d{{7}}\t{CELL}\tMGI:\d+[^\t]*{REST}",
+    positions={"function": 4, "marker": 6},
+    converters={"functions": _models},
+)
 MOUSE_PHENOTYPES = Layout(
     "MGI's HMD_HumanPhenotype",
     ("profiles",),

@@ -1,4 +1,4 @@
-"""NCBI's gene_info and gene2go."""
+"""NCBI's gene_info, gene2go and gene2pubmed."""
 
 from kg.loaders.reading.layout import Layout
 
@@ -33,4 +33,11 @@ GENE2GO = Layout(
         "name": "goterm",
     },
     ("entrez", "function", "evidence"),
+)
+GENE2PUBMED = Layout(
+    "NCBI's gene2pubmed",
+    ("literature",),
+    "NCBI",
+    {"taxon": "taxid", "entrez": "geneid", "paper": "pubmedid"},
+    ("taxon", "entrez", "paper"),
 )

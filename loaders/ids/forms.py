@@ -78,8 +78,8 @@ def phenotype_id(text: str) -> str | None:
 
 
 def term_id(text: str) -> str | None:
-    """The stored form of an id of HPO or GO."""
-    match = re.fullmatch(r"(HP|GO)O?[: _]*(\d{1,7})", text.upper(), re.ASCII)
+    """The stored form of an id of HPO, GO or MP."""
+    match = re.fullmatch(r"(HP|GO|MP)O?[: _]*(\d{1,7})", text.upper(), re.ASCII)
     return f"{match[1]}:{match[2]:0>7}" if match else None
 
 

@@ -37,6 +37,14 @@ class Cohort:
         """Note why one of the patients cannot be used."""
         self.failures.append(reason if self.size == 1 else f"{patient.name}: {reason}")
 
+    def only(self, name: str | None) -> "Cohort":
+        """With just the patient of this name, if one is given."""
+        if name is None:
+            return self
+        if not (named := [patient for patient in self.patients if patient.name == name]):
+            raise InputError(f"No patient is named {name!r}.")
+        return Cohort(named)
+
     @property
     def refusal(self) -> str:
         """What to say if no patient is left."""

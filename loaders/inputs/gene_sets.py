@@ -56,6 +56,15 @@ class GeneSets:
     reading: str | None
     notes: list[str]
 
+    def only(self, name: str) -> "GeneSets":
+        """With just the set that has exactly this name. `trait` also finds the sets that are mapped to a name."""
+        if not (named := [one for one in self.sets if one.name == name]):
+            raise InputError(f"No set is named {name!r}.")
+        if len(self.sets) == 1:
+            return self
+        resolutions = [one for one in self.resolutions if one.id in named[0].weights]
+        return GeneSets(named, resolutions, self.reading and f"{self.reading} Of these, {name} is used.", self.notes)
+
 
 def read_gene_sets(source: Source, genes: GeneIndex, options: ReadingOptions) -> GeneSets:
     """The sets in a file of any kind."""

@@ -1,4 +1,4 @@
-"""Gene functions: GO annotations (GAF, gene2go), pathways (GMT) and HGNC's gene groups."""
+"""Gene functions: GO annotations (GAF, gene2go), pathways (GMT), HGNC's gene groups and MGI's mouse phenotypes."""
 
 import pandas as pd
 
@@ -25,7 +25,7 @@ def read_functions(source: Source, genes: GeneIndex) -> Parsed:
     frame = report.without_repeats(
         pd.DataFrame({"gene": rows["id"], "function": ids, "name": names}), ["gene", "function"]
     )
-    collections = {"GO": "^GO:", "Reactome": "^R-HSA-", "HGNC": "^HGNC.GROUP:"}
+    collections = {"GO": "^GO:", "Reactome": "^R-HSA-", "HGNC": "^HGNC.GROUP:", "MGI": "^MP:"}
     found = (name for name, prefix in collections.items() if len(ids) and matches(ids, prefix).all())
     return Parsed(frame, report, next(found, source.name.split(".")[0]), table.stated_date())
 

@@ -1,4 +1,4 @@
-"""The terms of an OBO file: HPO, GO or Mondo.
+"""The terms of an OBO file: HPO, GO, Mondo or MP.
 
 Only a few tags are needed. A strict parser such as fastobo takes twice as long, and refuses some releases of GO.
 """
@@ -15,7 +15,7 @@ from kg.loaders.reading.cells import date_in
 from kg.loaders.reading.report import InputError, Parsed, Report
 from kg.loaders.reading.source import Source
 
-ONTOLOGIES = ("HP", "GO", "MONDO")
+ONTOLOGIES = ("HP", "GO", "MONDO", "MP")
 DISOWNED = re.compile(r"^ (EXCLUDE|DUBIOUS)\b")  # synonyms that Mondo lists only to warn against them
 TAGS = re.compile(
     r"^[ \t]*(id|name|alt_id|is_a|is_obsolete|replaced_by|consider|synonym|namespace|relationship|xref):[ \t]*(.*)",
@@ -36,7 +36,7 @@ def read_ontology(source: Source) -> Parsed:
         line += stanza.count("\n")
     if not terms:
         raise InputError(
-            f"{source.name}, line 1: this is no OBO ontology, as it has no [Term]; give that of HPO, Mondo or GO."
+            f"{source.name}, line 1: this is no OBO ontology, as it has no [Term]; give that of HPO, Mondo, GO or MP."
         )
     version = re.search(r"(?m)^data-version:(.*)", header)
     return _checked(
@@ -50,7 +50,7 @@ def _checked(source: Source, frame: pd.DataFrame, date: str | None, form: str) -
     prefixes = frame["id"].str.partition(":")[0] if len(frame) else frame["id"]
     prefix = next((name for name, _ in Counter(prefixes).most_common(1)), "")
     if prefix not in ONTOLOGIES:
-        raise InputError(f"{source.name}, line {first_line}: this ontology is not HPO, GO or Mondo.")
+        raise InputError(f"{source.name}, line {first_line}: this ontology is not HPO, GO, Mondo or MP.")
     frame = report.without_repeats(report.skip(frame, prefixes != prefix, "a term of another ontology"), ["id"])
     _check_parents(source.name, frame, prefix)
     if prefix == "MONDO":

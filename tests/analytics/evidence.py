@@ -8,7 +8,7 @@ import scipy.sparse as sp
 from kg.analytics.arrays import sparse
 from kg.analytics.enrichment.knowledge import FullGroupedKnowledge, GroupedKnowledge, Hierarchy
 from kg.analytics.evidence import KINDS
-from kg.analytics.evidence.facts import NamedSets, Profile
+from kg.analytics.evidence.facts import NamedSets, Papers, Profile
 from kg.analytics.models.clinic import ClinicalKnowledge, SolvedCases
 from kg.analytics.models.knowledge import FullKnowledge, PhenotypeTerms
 from kg.analytics.models.weights import DiscoveryWeights, features_of
@@ -24,7 +24,7 @@ class Facts:
     """Random ones, or with `bare` none but the genes' own properties."""
 
     def __init__(self, size, bare=False):
-        self.size, self.bare = size, bare
+        self.size, self.bare, self.has_families = size, bare, not bare
 
     def property(self, name):
         values = {"type": ["protein-coding"] * 8 + ["other"], "chromosome": ["1", "2", "3", "4", "X"]}[name]
@@ -36,7 +36,14 @@ class Facts:
 
     def sets(self, *kinds):
         members = sp.csr_array(np.random.default_rng(len(kinds)).random((self.size, 9)) < 0.2, dtype=float)
-        return None if self.bare else NamedSets(members, [f"set {number}" for number in range(9)])
+        names = [f"set {number}" for number in range(9)]
+        return None if self.bare else NamedSets(members, names, names)
+
+    def papers(self):
+        return None if self.bare else Papers(self.sets("a", "b", "c").members, np.arange(9) * 10**6)
+
+    def name_of(self, function):
+        return function
 
 
 def terms_of(size, seed=0):

@@ -33,9 +33,9 @@ def test_both_directions_read_the_same_lifts():
     values = learned(KNOWLEDGE).discovery.values
     by_gene = dict(values.log_lifts(values.seeds(KNOWLEDGE.queries(np.arange(30)))))
     by_phenotype = dict(values.means_over_sets(np.eye(60), None))
-    assert len(by_gene) == 9
+    assert len(by_gene) == 14
     for lift, logarithms in by_gene.items():
-        has_floor = lift.kind in ("expression", "mouse")  # in one direction
+        has_floor = lift.kind in ("expression", "mouse", "constraint")  # in one direction
         compared = logarithms > (np.log(0.51) if has_floor else -np.inf)
         np.testing.assert_allclose(by_phenotype[lift].T[compared], logarithms[compared], atol=1e-3, err_msg=lift.name)
 
@@ -88,6 +88,16 @@ def test_the_fit_finds_the_optimum_of_its_loss():
         return sum(misses) + regression.PENALTY * w @ w / 2
 
     assert list(regression.fit(cases).values()) == pytest.approx(minimize(loss, np.zeros(2)).x, abs=1e-3)
+
+
+def test_damping_takes_down_high_probabilities_alone_and_keeps_their_order():
+    methods = (
+        learned(with_evidence(PLAIN, discovery_weights=replace(random_weights(), damping=one))) for one in (0, 0.3)
+    )
+    plain, damped = (method.findings(PLAIN.queries(np.array([3]))).discovery[:, 0] for method in methods)
+    expected = np.where(plain > 1e-3, 1e-3**0.3 * plain**0.7, plain)
+    np.testing.assert_allclose(damped, expected / expected.sum(), rtol=1e-4)
+    assert damped.max() < plain.max()
 
 
 def test_weights_must_match_the_features():

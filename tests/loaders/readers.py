@@ -15,6 +15,7 @@ from kg.loaders.readers.associations import read_associations
 from kg.loaders.readers.functions import read_functions
 from kg.loaders.readers.genes import read_genes
 from kg.loaders.readers.interactions import read_interactions
+from kg.loaders.readers.literature import read_literature
 from kg.loaders.readers.mappings import read_mappings
 from kg.loaders.readers.ontology import read_ontology
 from kg.loaders.readers.phenotypes import read_phenotypes
@@ -85,6 +86,7 @@ READERS = {
     "associations": (lambda file: read_associations(file, GENES, PHENOTYPES), "gene phenotype kind weight"),
     "annotations": (lambda file: read_annotations(file, lambda _: term_id), "phenotype term frequency"),
     "functions": (lambda file: read_functions(file, GENES), "gene function"),
+    "literature": (lambda file: read_literature(file, GENES), "gene paper"),
     "ontology": (read_ontology, "id name parents"),
     "cases": (lambda file: read_solved_cases(file, GENES, PHENOTYPES_BY_ID.get, TERMS), "id gene present"),
 }

@@ -220,6 +220,9 @@ sample("gene2go.txt", "functions", FUNCTIONS[:1],
 sample("pathways.gmt", "functions", [(A, "R-HSA-1"), (B, "R-HSA-1"), (C, "R-HSA-2")],
        "Toe growth→R-HSA-1→AAA1→BBB2", "Ear growth→R-HSA-2→CCC3")
 
+sample("gene2pubmed", "literature", [(A, 11), (B, 11), (B, 12)],
+       "#tax_id→GeneID→PubMed_ID", "9606→9001→11", "9606→9002→11", "10090→9003→11", "9606→9002→12")
+
 sample("cases.csv", "cases", [("p1", A, [T1, T2]), ("p2", B, [T3]), ("p3", C, [T1])],
        "case_id,causal_entrez,hpo_terms", f'p1,9001,"{T1},{T2}"', f"p2,9002,{T3}", f"p3,9003,{T1}")
 sample("patient.json", "phenopacket", [[T1], [T2]],

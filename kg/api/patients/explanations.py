@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from kg.analytics.ranks import mean_rank
+from kg.analytics.ranks import shared_rank
 from kg.analytics.terms import UNSTATED_FREQUENCY
 from kg.api.account import Account
 from kg.api.candidates import Pool
@@ -27,7 +27,9 @@ def explain_patient(
     """For the gene or the disease that is named. A word that is no gene's own symbol or id may be a disease's name."""
     snapshot, feedback = rankings.snapshot, rankings.feedback
     if rankings.cohort.size > 1:
-        raise KgError(f"An explanation is for one patient, and there are {rankings.cohort.size:,}.")
+        raise KgError(
+            f"An explanation is for one patient, and there are {rankings.cohort.size:,}: pick one with --only."
+        )
     one = next(rankings.scored(np.arange(1)))
     if phenotype is None and isinstance(genes, str) and snapshot.genes.resolve(genes).status != "used":
         is_disease = diseases_of(snapshot).resolve(genes).usable and not (
@@ -74,8 +76,8 @@ def _of_disease(rankings: PatientRankings, one: Scored, identifier: str | None) 
         raise NoEvidenceError(
             f"This release gives {identifier} no signs or genes of its own: name one of its subtypes."
         )
-    (identifier, name), rank = wording.name_of(row), mean_rank(probabilities[row], np.delete(probabilities, row))
-    placed = f"ranks {rank:g} of {len(probabilities):,} for {one.patient.name or 'these terms'}"
+    (identifier, name), rank = wording.name_of(row), shared_rank(probabilities[row], probabilities)
+    placed = f"ranks {rank:,} of {len(probabilities):,} for {one.patient.name or 'these terms'}"
     summary = f"{name} {placed}, with a probability of {probabilities[row]:.3g}."
     account = Account(rankings.snapshot, rankings.selection, learned.knowledge)
     account.figures = {"summary": summary, "method": learned.name, "score": float(probabilities[row]), "rank": rank}

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -10,7 +9,7 @@ import pandas as pd
 
 from kg.analytics.arrays import Array, in_blocks
 from kg.analytics.methods.learned import Learned
-from kg.analytics.ranks import best_first
+from kg.analytics.ranks import best_first, shared_ranks
 from kg.api.candidates import CandidateOptions, Pool
 from kg.api.choices import checked_top, chosen_ranker
 from kg.api.patients.reading import PatientOptions, keep_usable, patient_query, report_on
@@ -21,10 +20,9 @@ from kg.assembly.terms import annotations_of
 from kg.errors import KgError, NoEvidenceError
 from kg.feedback import Feedback
 from kg.loaders.inputs.patients import Patient
-from kg.pages.templates import render
 from kg.progress import track
 from kg.provenance import Provenance
-from kg.results import Result, Shared
+from kg.results import Report, Result, Shared
 from kg.store.catalog import Selection
 from kg.store.snapshot import Snapshot
 
@@ -60,13 +58,14 @@ class PatientRankings:
         candidates: CandidateOptions,
         method: str | None,
         parameters: Mapping[str, Any],
+        only: str | None = None,
     ) -> None:
         self.snapshot, self.selection, self.feedback = snapshot, selection, Feedback()
         self.ranker = chosen_ranker(snapshot, selection, method, parameters, self.feedback, of_patient=True)
         self.annotations = annotations_of(snapshot, selection, self.ranker.knowledge)
         self.learned = self.ranker if isinstance(self.ranker, Learned) else ready(snapshot, selection, Learned, {})
         self.wording = Wording(snapshot, selection, self.learned.diagnosis)
-        self.cohort, self._has_region = patients.read(snapshot), candidates.region is not None
+        self.cohort, self._has_region = patients.read(snapshot).only(only), candidates.region is not None
         keep_usable(snapshot, self.annotations, self.cohort, self.feedback)
         self._pools = (
             candidates.pools(snapshot, self.ranker.knowledge, self.cohort, self.feedback)
@@ -76,11 +75,11 @@ class PatientRankings:
         report_on(self.cohort, self.feedback)
         self._introduce()
 
-    def genes(self, top: int | None, report: Path | None) -> pd.DataFrame:
+    def genes(self, top: int | None, report: Report | None) -> pd.DataFrame:
         """Each patient's genes, best first."""
         return self._result("Which genes may cause these symptoms?", self.gene_rows, checked_top(top), report, "genes")
 
-    def diseases(self, top: int | None, report: Path | None) -> pd.DataFrame:
+    def diseases(self, top: int | None, report: Report | None) -> pd.DataFrame:
         """Each patient's differential diagnosis."""
         self.check_differential()
         return self._result(
@@ -133,8 +132,13 @@ class PatientRankings:
                 **label,
                 "variants": one.pool.variants([gene]),
             }
-            for rank, (gene, at, score, label) in enumerate(
-                zip(ids, positions.tolist(), one.scores[genes].tolist(), labels, strict=True), start=1
+            for rank, gene, at, score, label in zip(
+                shared_ranks(one.scores[genes]).tolist(),
+                ids,
+                positions.tolist(),
+                one.scores[genes].tolist(),
+                labels,
+                strict=True,
             )
         ]
 
@@ -143,7 +147,9 @@ class PatientRankings:
         rows, scores = self.leading(one, top)
         pool, genes = self._in_learned(one.pool), self.learned.knowledge.genes
         labels, listed = self.wording.disease_rows(one.assessment, rows, pool), []
-        for rank, (row, score, label) in enumerate(zip(rows.tolist(), scores.tolist(), labels, strict=True), start=1):
+        for rank, row, score, label in zip(
+            shared_ranks(scores).tolist(), rows.tolist(), scores.tolist(), labels, strict=True
+        ):
             own = [genes[gene] for gene in self.wording.genes_of(one.assessment, row, pool)] if pool.candidates else []
             identifier, name = self.wording.name_of(row)
             listed.append(
@@ -183,7 +189,7 @@ class PatientRankings:
         ]
 
     def _result(
-        self, question: str, rows_of: Callable[[Scored, int], list[Row]], top: int, report: Path | None, ranked: str
+        self, question: str, rows_of: Callable[[Scored, int], list[Row]], top: int, report: Report | None, ranked: str
     ) -> pd.DataFrame:
         count, is_lone = len(self.cohort.patients), self.cohort.size == 1
         self._check_size(top, report)
@@ -208,8 +214,7 @@ class PatientRankings:
         if self.cohort.patients[0].name:
             frame.insert(0, "patient", [about["patient"] for rows, about in found for _ in rows])
         result = Result(question, frame, self.feedback, self.provenance(), found[0][1]["verdict"] if is_lone else None)
-        if report:
-            report.write_text(render("patients.html", result=result, patients=found, ranked=ranked), encoding="utf-8")
+        result.write_report(report, "patients.html", patients=found, ranked=ranked)
         summaries = [{name: value for name, value in about.items() if name != "details"} for _, about in found]
         return result.to_frame(query="these terms", patients=Shared(summaries), failed=Shared(self.cohort.failures))
 
@@ -251,7 +256,7 @@ class PatientRankings:
             return None
         return f"No disease stands out for these signs: the likeliest has a probability of {best:.1%}."
 
-    def _check_size(self, top: int, report: Path | None) -> None:
+    def _check_size(self, top: int, report: Report | None) -> None:
         everything = len(self.ranker.knowledge.genes)
         rows = sum(
             min(top or everything, everything if pool.genes is None else len(pool.genes)) for pool in self._pools

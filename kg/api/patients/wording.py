@@ -16,7 +16,7 @@ from kg.analytics.ranks import best_first
 from kg.api.candidates import Pool
 from kg.api.patients.answers import numbers_of
 from kg.assembly.diseases import diseases_of
-from kg.assembly.gene_diseases import GeneDiseases, Standing
+from kg.assembly.gene_diseases import Standing, gene_diseases
 from kg.loaders.association_kinds import CONTRIBUTING_KINDS, UNSCORED_KINDS
 from kg.store.catalog import Selection
 from kg.store.snapshot import Snapshot
@@ -70,7 +70,7 @@ class Wording:
     def __init__(self, snapshot: Snapshot, selection: Selection, diagnosis: Diagnosis) -> None:
         self._snapshot, self.diagnosis, self.table = snapshot, diagnosis, diagnosis.diseases
         self._knowledge, self._diseases = self.table.knowledge, diseases_of(snapshot)
-        self._gene_diseases = snapshot.keep(("gene diseases", selection), lambda: GeneDiseases(snapshot, selection))
+        self._gene_diseases = gene_diseases(snapshot, selection)
         self._numbers: Array = snapshot.keep(
             ("numbers of diseases", selection), lambda: numbers_of(snapshot, self.table)
         )

@@ -2,38 +2,27 @@
 
 export const byId = (id) => document.getElementById(id);
 
-export function element(tag, attributes = {}, ...children) {
-  const made = document.createElement(tag);
+// Attributes and children that are false, null or undefined are left out.
+function filled(made, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
     if (name.startsWith("on")) made[name] = value;
-    else made.setAttribute(name, value);
+    else if (value != null && value !== false) made.setAttribute(name, value);
   }
-  made.append(...children);
+  for (const child of children.flat(Infinity)) if (child != null && child !== false) made.append(child);
   return made;
 }
 
-export async function request(path, body) {
-  const options = body && { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
-  const response = await fetch(`api/${path}`, options).catch(() => {
-    throw new Error("The server does not answer: is `kg serve` still running?");
-  });
-  if (!response.ok) throw new Error((await response.json().catch(() => ({}))).detail ?? response.statusText);
-  return body?.format === "tsv" ? response.blob() : response.json();
+export const element = (tag, attributes = {}, ...children) => filled(document.createElement(tag), attributes, children);
+export const shape = (tag, attributes = {}, ...children) => filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+export const button = (label, onclick, attributes = {}) => element("button", { type: "button", onclick, ...attributes }, label);
+
+export function fill(parent, ...children) {
+  parent.replaceChildren();
+  filled(parent, {}, children);
 }
 
-// Wraps an async function so that an answer which a newer call has overtaken is dropped.
-export function latestOnly(ask, onAnswer, onError) {
-  let newest = 0;
-  return async (...given) => {
-    const mine = ++newest;
-    try {
-      const answer = await ask(...given);
-      if (mine === newest) onAnswer(answer, ...given);
-    } catch (error) {
-      if (mine === newest) onError(error);
-    }
-  };
-}
+export const figure = (value) => (value && Math.abs(value) < 1e-3 ? value.toExponential(1) : value.toPrecision(3));
+export const count = (number, thing) => `${number.toLocaleString("en")} ${thing}${number === 1 ? "" : "s"}`;
 
 export async function copy(text, status, done) {
   try {
@@ -42,4 +31,15 @@ export async function copy(text, status, done) {
   } catch {
     status.textContent = text; // the clipboard needs localhost or HTTPS
   }
+}
+
+export function download(blob, title, ending) {
+  const name = `genekg-${title.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "-").slice(0, 100).replace(/-$/, "")}.${ending}`;
+  element("a", { href: URL.createObjectURL(blob), download: name }).click();
+}
+
+export function downloadSvg(svg, title) {
+  const saved = svg.cloneNode(true);
+  saved.removeAttribute("style");
+  download(new Blob([new XMLSerializer().serializeToString(saved)], { type: "image/svg+xml" }), title, "svg");
 }

@@ -1,71 +1,49 @@
-// The dialog that explains a row, with its network to explore.
-import { byId, copy, element, latestOnly, request } from "./dom.js";
-import { figure } from "./table.js";
+// The dialog that explains a row. It is made anew for each, so its buttons never hold an earlier one.
+import { button, copy, downloadSvg, element, figure, fill } from "./dom.js";
+import { inFormsWords } from "./form.js";
+import { joined, publisherLink } from "./links.js";
+import { picture } from "./picture.js";
+import { explanationRequest } from "./query.js";
+import { request } from "./server.js";
+import { follow } from "./state.js";
+import { plainTable } from "./table.js";
 
-const picture = byId("picture");
-const status = byId("explanation-status");
-let zoom = 100;
-
-// Fades all but a node and what lies on its way to the left and to the right.
-function highlight(id) {
-  const nodes = [...picture.querySelectorAll(".node")];
-  const edges = [...picture.querySelectorAll(".edge")];
-  const left = new Map(nodes.map((node) => [node.dataset.id, node.transform.baseVal[0].matrix.e]));
-  const lit = new Set([id]);
-  function follow(from, sign) {
-    for (const edge of edges) {
-      const { source, target } = edge.dataset;
-      const to = source === from ? target : target === from ? source : null;
-      const ahead = to && Math.sign(left.get(to) - left.get(from));
-      if (!to || lit.has(edge) || ahead === -sign) continue;
-      lit.add(edge).add(to);
-      if (ahead) follow(to, sign);
-    }
-  }
-  follow(id, 1);
-  follow(id, -1);
-  for (const item of [...nodes, ...edges]) item.classList.toggle("faded", Boolean(id) && !lit.has(item.dataset.id ?? item));
+function shown(column, value) {
+  if (typeof value === "number") return column === "share" ? `${(100 * value).toFixed(1)}%` : figure(value);
+  return value?.replace(/,(?=[A-Z])/g, ", ").split(/(PMID:\d+)/).map((part, at) => (at % 2 ? publisherLink(part) : part));
 }
 
-function setZoom(value) {
-  zoom = Math.min(Math.max(value, 50), 300);
-  const svg = picture.firstElementChild;
-  svg?.style.setProperty("width", `calc(min(100%, ${svg.getAttribute("width")}px) * ${zoom / 100})`);
-}
-
-function showReasons(rows) {
+function reasons(rows) {
   const columns = Object.keys(rows[0] ?? {}).filter((column) => column !== "id");
-  const text = (column, value) => (column === "share" ? `${(100 * value).toFixed(1)}%` : typeof value === "number" ? figure(value) : value);
-  byId("reasons").tHead.replaceChildren(element("tr", {}, ...columns.map((column) => element("th", {}, column))));
-  byId("reasons").tBodies[0].replaceChildren(
-    ...rows.map((row) => element("tr", {}, ...columns.map((column) => element("td", {}, text(column, row[column]))))),
+  return plainTable(rows, Object.fromEntries(columns.map((column) => [column, (row) => shown(column, row[column])])));
+}
+
+export async function explain(query, row) {
+  const title = `Why ${row.name}?`;
+  const [tools, body] = [element("span"), element("div")];
+  const status = element("p", { id: "explanation-status", role: "status" }, "Working…");
+  const dialog = element(
+    "dialog", { id: "explanation", "aria-label": title, onclose: () => dialog.remove() },
+    element("div", { class: "bar" }, element("h2", {}, title), tools, button("Close", () => dialog.close(), { autofocus: "" })),
+    status, body,
   );
+  document.body.append(dialog);
+  dialog.showModal();
+  try {
+    const answer = await request("explain", await explanationRequest(query, row));
+    const svg = picture(answer.svg);
+    const zoom = (factor) => Object.assign(svg.style, { width: `${Math.min(Math.max(svg.clientWidth * factor, 300), 4000)}px`, maxWidth: "none" });
+    status.textContent = "Point at a box, or tab to it, to follow its lines. Drag it to move it.";
+    fill(tools, joined([
+      button("−", () => zoom(0.8), { "aria-label": "Zoom out" }),
+      button("+", () => zoom(1.25), { "aria-label": "Zoom in" }),
+      button("Save as SVG", () => downloadSvg(svg, title), { id: "save-picture" }),
+      button("Copy Cypher", () => copy(answer.cypher, status, "Copied: paste it into Neo4j Browser."), { id: "copy-cypher" }),
+    ], " "));
+    fill(body, element("div", { id: "picture", class: "scroll" }, svg), element("div", { id: "reasons" }, reasons(answer.rows)));
+  } catch (error) {
+    fill(status, element("span", { class: "trouble" }, inFormsWords(error.message)));
+  }
 }
 
-const load = latestOnly(
-  (query) => request("explain", query),
-  (answer) => {
-    status.textContent = "Point at a node, or tab to it, to follow its links.";
-    picture.replaceChildren(new DOMParser().parseFromString(answer.svg.trim(), "image/svg+xml").documentElement);
-    setZoom(100);
-    showReasons(answer.rows);
-    byId("copy-cypher").onclick = () => copy(answer.cypher, status, "Copied: paste it into Neo4j Browser.");
-  },
-  (error) => (status.textContent = error.message),
-);
-
-export function explain(title, query) {
-  byId("explanation-title").textContent = title;
-  status.textContent = "Working…";
-  picture.replaceChildren();
-  showReasons([]);
-  byId("explanation").showModal();
-  load(query);
-}
-
-for (const type of ["pointermove", "focusin"]) {
-  picture.addEventListener(type, (event) => highlight(event.target.closest(".node")?.dataset.id));
-}
-picture.addEventListener("pointerleave", () => highlight());
-byId("zoom-in").onclick = () => setZoom(zoom + 25);
-byId("zoom-out").onclick = () => setZoom(zoom - 25);
+follow(["asked", "page"], () => document.querySelector("dialog")?.close());

@@ -1,76 +1,65 @@
-// The sortable ranking, and the fate of each id.
-import { byId, element } from "./dom.js";
+// Tables: a ranking that can be sorted, and plain ones.
+import { button, element, figure, fill } from "./dom.js";
+import { diseaseLink, geneLink, joined, publisherLink } from "./links.js";
 
-const TITLES = {
-  set: "Set", rank: "Rank", name: "Name", id: "Id", known: "Status", score: "Score", finding: "Finding",
-  overlap: "Overlap", p_value: "p", fdr: "FDR", known_for: "Known for", disease: "Matching disease", terms: "Matching terms",
+const TITLES = { rank: "Rank", name: "Name", score: "Score", finding: "Finding", overlap: "Overlap", p_value: "p", fdr: "FDR" };
+// Lists are too long for columns of their own, so they stand below the name.
+const LISTS = {
+  disease: "Disease", genes: "Genes", gwas_genes: "From GWAS", related_genes: "Related", inheritance: "Inheritance", variants: "Variants",
+  terms: "Matches", matches: "Matches", conflicts: "Conflicts", unexplained: "Unexplained", cases: "Like cases",
+  known_for: "Known for", diseases: "Has",
 };
-const GENE_LISTS = { genes: "Known genes", gwas_genes: "From GWAS", related_genes: "Related" };
-const SITES = {
-  OMIM: "https://omim.org/entry/",
-  ORPHA: "https://www.orpha.net/en/disease/detail/",
-  MONDO: "https://monarchinitiative.org/MONDO:",
-  NCBIGene: "https://www.ncbi.nlm.nih.gov/gene/",
-};
-const LISTED_FATES = 2000;
+const OF_GENES = ["genes", "gwas_genes", "related_genes"];
+const SHOWN_ITEMS = 8;
 
-export const figure = (value) => (value && Math.abs(value) < 1e-3 ? value.toExponential(1) : value.toPrecision(3));
-
-function link(id) {
-  const [prefix, number] = id.split(":");
-  return Object.hasOwn(SITES, prefix)
-    ? element("a", { href: SITES[prefix] + encodeURIComponent(number), target: "_blank", rel: "noreferrer" }, id)
-    : id;
+export function plainTable(rows, columns) {
+  const cells = (row) => Object.values(columns).map((show) => element("td", {}, show(row)));
+  return element("div", { class: "scroll" }, element(
+    "table", {},
+    element("thead", {}, element("tr", {}, Object.keys(columns).map((title) => element("th", { scope: "col" }, title)))),
+    element("tbody", {}, rows.map((row) => element("tr", {}, cells(row)))),
+  ));
 }
 
-// Lists of genes are too long for columns of their own, so they stand below the name.
-const geneLists = (row) => Object.entries(GENE_LISTS)
-  .filter(([column]) => row[column])
-  .map(([column, title]) => element("small", { class: "gene-list" }, `${title}: ${row[column].replaceAll(",", ", ")}`));
-
-function cell(row, column) {
-  const value = row[column] ?? "";
-  if (column === "name") return [element("button", { type: "button", title: "Explain" }, value), ...geneLists(row)];
-  if (column === "id") return [value, ...(row.twins ? row.twins.split(",") : [])].map(link);
-  if (column === "overlap") return [`${value}\u00a0of\u00a0${row.size}`];
-  if (column === "known" && !value && row.known_for) return [element("span", { class: "known" }, "sibling")];
-  if (column === "known") return [element("span", { class: value ? "known" : "new" }, value ? "known" : "new")];
-  if (["terms", "known_for"].includes(column)) return [element("small", {}, value)];
-  return [typeof value === "number" && column !== "rank" ? figure(value) : String(value)];
+function listed(row, column) {
+  const text = row[column];
+  if (column === "disease") return [diseaseLink(row.disease_id, text), ` (${[row.kind, row.grade, row.source].filter(Boolean).join("; ")})`];
+  const items = text.split(OF_GENES.includes(column) ? "," : "; ");
+  const linked = OF_GENES.includes(column) ? items.map((item) => (item.startsWith("+") ? item : geneLink(item.split(" ")[0], item))) : items;
+  const separator = OF_GENES.includes(column) ? ", " : "; ";
+  if (items.length <= SHOWN_ITEMS + 3 || ["conflicts", "variants"].includes(column)) return joined(linked, separator);
+  const rest = element("span", {}, separator, button(`and ${items.length - SHOWN_ITEMS} more`, () => fill(rest, separator, joined(linked.slice(SHOWN_ITEMS), separator)), { class: "more" }));
+  return [joined(linked.slice(0, SHOWN_ITEMS), separator), rest];
 }
 
-export function showRanking(rows, onSelect, sorted = "rank", direction = 1) {
-  const table = byId("ranking");
-  const columns = Object.keys(TITLES).filter((column) => rows.some((row) => (row[column] ?? "") !== ""));
-  table.tHead.replaceChildren(element("tr", {}, ...columns.map((column) => {
-    const order = column !== sorted ? "none" : direction > 0 ? "ascending" : "descending";
-    const onclick = () => {
-      const sign = column === sorted ? -direction : 1;
-      const compare = (a, b) => (typeof a === "string" ? a.localeCompare(b, "en", { numeric: true }) : a - b);
-      showRanking(rows.toSorted((a, b) => sign * compare(a[column], b[column])), onSelect, column, sign);
-      byId(`sort-${column}`).focus();
-    };
-    return element("th", { scope: "col", "aria-sort": order }, element("button", { id: `sort-${column}`, type: "button", onclick }, TITLES[column]));
-  })));
-  table.tBodies[0].replaceChildren();
-  for (const row of rows) {
-    const onclick = (event) => event.target.closest("a") || onSelect(row);
-    table.tBodies[0].append(element("tr", { onclick }, ...columns.map((column) => element("td", {}, ...cell(row, column)))));
+function cell(row, column, isGene) {
+  const value = row[column];
+  if (column === "name") {
+    return [
+      (isGene ? geneLink : diseaseLink)(row.id, value),
+      [row.id, ...(row.twins ? row.twins.split(",") : [])].map((id) => [" ", publisherLink(id)]),
+      Object.keys(LISTS).filter((list) => row[list]).map((list) => element("small", { class: `list ${list}` }, element("b", {}, `${LISTS[list]}: `), listed(row, list))),
+    ];
   }
+  if (column === "finding") return element("span", { class: value === "discovery" ? "new" : "known" }, value);
+  if (column === "overlap") return `${value}\u00a0of\u00a0${row.size}`;
+  return column === "rank" || value === null ? value : figure(value);
 }
 
-export function showFates(ids, notes) {
-  const fates = byId("fates");
-  const groups = Map.groupBy(ids, (fate) => fate.status);
-  const doubtful = ids.filter((fate) => !["used", "left out"].includes(fate.status));
-  fates.querySelector("summary").textContent = `Your ids: ${[...groups].map(([status, all]) => `${all.length} ${status}`).join(", ")}`;
-  fates.querySelector("ul").replaceChildren(
-    ...notes.map((note) => element("li", {}, note)),
-    ...[...doubtful, ...(groups.get("used") ?? []), ...(groups.get("left out") ?? [])].slice(0, LISTED_FATES).map((fate) => element(
-      "li",
-      { class: ["used", "renamed", "left out"].includes(fate.status) ? "" : "trouble" },
-      `${fate.given}: ${fate.status}${fate.id ? ` → ${fate.name} (${fate.id})` : ""}${fate.note ? `; ${fate.note}` : ""}`,
-    )),
+// `order` is the column that the rows are sorted by, and `onSort` is told of a new one.
+export function rankingTable(rows, { isGene, order, onSort, onExplain }) {
+  const columns = Object.keys(TITLES).filter((column) => column in rows[0] && (column !== "finding" || rows.some((row) => row.finding !== "discovery")));
+  const key = (row) => (typeof row[order.sort] === "string" ? row[order.sort].toLowerCase() : row[order.sort]);
+  const sorted = rows.toSorted((a, b) => (order.descending ? -1 : 1) * ((key(a) > key(b)) - (key(a) < key(b))));
+  const header = (column) => element(
+    "th",
+    { scope: "col", class: column, "aria-sort": column !== order.sort ? "none" : order.descending ? "descending" : "ascending" },
+    button(TITLES[column], () => onSort({ sort: column, descending: column === order.sort && !order.descending }), { id: `sort-${column}` }),
   );
-  fates.open = doubtful.length + notes.length > 0;
+  const line = (row) => element(
+    "tr", { onclick: (event) => event.target.closest("a, .more") || onExplain(row) },
+    columns.map((column) => element("td", { class: column, "data-title": TITLES[column] }, cell(row, column, isGene))),
+    element("td", { class: "why" }, element("button", { type: "button", "aria-label": `Why ${row.name}?` }, "Why?")),
+  );
+  return element("table", { id: "ranking" }, element("thead", {}, element("tr", {}, columns.map(header), element("td"))), element("tbody", {}, sorted.map(line)));
 }
