@@ -29,9 +29,9 @@ def track(items: Iterable[T], total: int, title: str) -> Iterator[T]:
 
         yield from progress.track(items, escape(title), total, console=Console(stderr=True), transient=True)
         return
-    last = time.monotonic()
+    start = last = time.monotonic()
     for done, item in enumerate(items, start=1):
         yield item
         if done < total and time.monotonic() - last > SECONDS_BETWEEN_UPDATES:
             last = time.monotonic()
-            log.info("  %s: %d%%", title, 100 * done // total)
+            log.info("  %s: %d%%, about %.0f s to go", title, 100 * done // total, (last - start) * (total / done - 1))

@@ -68,7 +68,9 @@ def emptied(graph):
 
 def contents(graph):
     """All nodes and relationships, in a form that can be compared."""
-    nodes = graph.query("MATCH (n) WHERE NOT n:Genekg RETURN labels(n) AS labels, properties(n) AS properties")
+    nodes = graph.query(
+        "MATCH (n) WHERE NOT n:Genekg|GenekgCounter RETURN labels(n) AS labels, properties(n) AS properties"
+    )
     links = graph.query(
         "MATCH (a)-[r]->(b) RETURN coalesce(a.id, a.name), type(r), coalesce(b.id, b.name), properties(r)"
     )

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 import psutil
 
 import kg
-from kg.store.snapshot import State
+from kg.store.state import State
 from tests.conftest import Command
 from tests.mirror import Mirror
 from tests.world import table
@@ -60,7 +60,7 @@ class Job:
         raise NotImplementedError
 
     def progress(self):
-        return State.read(self.graph.database).key
+        return State.read(self.graph.database).bookmarks.raw_values
 
     def is_writing(self):
         return bool(rows(self.graph, "MATCH (n:GenekgPending) RETURN 1") or self._open_writes())
@@ -251,7 +251,7 @@ def cut_short(job, blow, step, pause=0.0):
     # Python itself reports an interrupt that comes before the program's first line.
     assert "Traceback" not in errors or (errors.startswith("Traceback") and "KeyboardInterrupt" in errors), errors
     job.next_command()
-    job.graph.database.connect()
+    job.graph.status()  # a ranking does not wait for the clean-up
     assert not rows(job.graph, "MATCH (n:GenekgPending) RETURN n.name")
     found = job.check()
     assert found == "new" or process.returncode, "the command claimed success"

@@ -88,3 +88,15 @@ def test_a_load_that_lost_its_server_does_not_go_on_with_the_next(fresh, write, 
     assert contents(fresh) == before
     assert len(addresses) == 2
     assert all(command.json("db", "status")[0]["browser"] in address for address in addresses)
+
+
+def test_a_ranking_does_not_wait_for_what_a_killed_load_left(fresh):
+    before = fresh.rank_genes("600201", method="prince")
+    fresh.query(
+        """MATCH (a:Gene {symbol: 'FAMB1'}), (b:Gene {symbol: 'FAMF1'})
+           CREATE (a)-[:INTERACTS_WITH {network: 'cut'}]->(b),
+           (:GenekgPending {name: 'network', action: 'remove edges', kind: 'interactions', tag: 'cut'})""",
+        write=True,
+    )
+    assert fresh.rank_genes("600201", method="prince").equals(before) and fresh.store.snapshot().state.pending
+    assert fresh.query("MATCH ()-[r {network: 'cut'}]->() RETURN r").empty

@@ -3,9 +3,11 @@
 import json
 import resource
 import shutil
+import signal
 import socket
 import subprocess
 import sys
+import time
 
 import psutil
 import pytest
@@ -141,3 +143,25 @@ def test_with_no_java_or_a_wrong_one_a_private_one_is_installed_once(banner, tmp
     monkeypatch.setattr(java, "_install", install)
     assert java.find_java() == java.find_java() == str(tmp_path / "java-21/lib/jvm/bin/java")
     assert len(installs) == 1
+
+
+def test_the_first_interrupt_stops_a_slow_query(graph, cli):
+    def running():
+        return len(graph.query("SHOW TRANSACTIONS YIELD currentQuery WHERE currentQuery STARTS WITH 'UNWIND range'"))
+
+    endless = "UNWIND range(1, 100000000000) AS n RETURN sum(n % 7)"
+    process = cli.start("query", endless, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
+    try:
+        while not running() and process.poll() is None:
+            time.sleep(0.1)
+        process.send_signal(signal.SIGINT)
+        assert "Traceback" not in process.communicate(timeout=60)[1] and process.returncode
+    finally:
+        process.kill()
+    assert any(not running() or time.sleep(0.1) for _ in range(600))
+
+
+def test_what_a_killed_restore_left_goes_with_the_next_command(graph, cli):
+    (graph.database.server.scratch / "data").mkdir(parents=True)
+    cli("status")
+    assert not graph.database.server.scratch.exists()

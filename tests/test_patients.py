@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from kg import KgError
-from kg.store.snapshot import State
+from kg.store.state import State
 from tests import world
 from tests.conftest import Command, contents
 from tests.loaders.test_patients import packet
@@ -149,7 +149,7 @@ def test_ranking_a_patient_stores_nothing(graph, cli, write):
         folders = (graph.store.snapshot().cache.folder, graph.database.server.data.parent / "logs")
         files = [file for folder in folders for file in folder.rglob("*") if file.is_file()]
         assert not any(b"Zenobia" in file.read_bytes() for file in files)
-        return State.read(graph.database).key, sorted(files)
+        return State.read(graph.database).bookmarks.raw_values, sorted(files)
 
     cli("rank", "phenotypes", "--terms", "Sign A1")
     before, file = kept(), write("one.json", json.dumps(packet("Zenobia", term(4, 2), term(5, 1))))

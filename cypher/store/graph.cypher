@@ -1,10 +1,29 @@
 //: state
 // Counts are free, and tell two histories apart when a restore has made a bookmark repeat.
+CYPHER replan=skip
 OPTIONAL MATCH (graph:Genekg {name: 'graph'})
-CALL () { MATCH (n) RETURN count(n) AS nodes }
-CALL () { MATCH ()-[r]->() RETURN count(r) AS relationships }
+CALL () { MATCH (n:Gene) RETURN count(n) AS genes }
+CALL () { MATCH (n:Phenotype) RETURN count(n) AS phenotypes }
+CALL () { MATCH ()-[r:ASSOCIATED_WITH]->() RETURN count(r) AS associations }
+CALL () { MATCH ()-[r:HAS_TERM]->() RETURN count(r) AS annotations }
 CALL () { MATCH (n:GenekgPending) RETURN count(n) AS pending }
-RETURN graph.format AS format, graph.revision AS revision, nodes, relationships, pending
+CALL () { MATCH (n:GenekgCounter) RETURN sum(toIntegerOrNull(n.writes_aside)) AS aside }
+RETURN graph.format AS format, graph.revision AS revision, pending, aside,
+  [genes, phenotypes, associations, annotations] AS inputs
+
+//: count_write_aside
+MERGE (n:GenekgCounter {slot: $slot}) WITH n LIMIT 1 SET n.writes_aside = coalesce(n.writes_aside, 0) + 1
+
+//: counts_by_word
+CALL db.stats.retrieve('GRAPH COUNTS') YIELD data
+RETURN [one IN data.nodes | [one.label, one.count]] + [one IN data.relationships
+  WHERE one.startLabel IS NULL AND one.endLabel IS NULL | [one.relationshipType, one.count]] AS counts
+
+//: labels_of
+UNWIND $ids AS id MATCH (n) WHERE id(n) = id RETURN id, labels(n) AS words
+
+//: types_of
+UNWIND $ids AS id MATCH ()-[r]->() WHERE id(r) = id RETURN id, [type(r)] AS words
 
 //: create
 MERGE (:GenekgLock {name: 'write'})
@@ -27,6 +46,7 @@ MATCH (graph:Genekg {name: 'graph'}) SET graph += $settings, graph.revision = ra
 
 //: catalog
 // Other people's nodes may have these labels, so ours are known by their properties.
+CYPHER replan=skip
 RETURN head(COLLECT { MATCH (n:Genekg {name: 'graph'}) RETURN properties(n) }) AS graph,
   COLLECT { MATCH (n:Release) WHERE n.loaded IS :: INTEGER NOT NULL AND (n.content IS NOT NULL OR n.annotations IS NOT NULL)
             RETURN properties(n) } AS releases,

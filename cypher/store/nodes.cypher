@@ -1,5 +1,5 @@
 //: export
-// id() is deprecated, but makes an export twice as fast. Its numbers are kept only until the next write.
+// id() is deprecated, but makes an export twice as fast. Its numbers are kept only until one of our nodes changes.
 // Other people's graphs often have Disease nodes, and only those with Mondo's ids are ours.
 MATCH (n:«label») WHERE n.id IS :: STRING NOT NULL AND ('«label»' <> 'Disease' OR n.id STARTS WITH 'MONDO:')
 RETURN collect([id(n)] + [key IN $properties | n[key]]) AS rows

@@ -8,7 +8,7 @@ from typing import Any
 
 import neo4j
 import pandas as pd
-from neo4j.graph import Node, Path, Relationship
+from neo4j.graph import Graph, Node, Path, Relationship
 
 from kg.api.operation import operation
 from kg.api.queries import find_disease
@@ -30,16 +30,17 @@ def query(
     Nodes, relationships and paths come as dictionaries. `attrs["graph"]` holds all that the result contains.
     """
     given = {**(parameters or {}), **named}
-    snapshot = store.snapshot()  # refuses a newer format, and clears up after a killed command
+    snapshot = store.tidy_snapshot()
     if is_of_library := re.fullmatch(r"[\w-]+", text.strip()):
         entry = _library_query(text.strip())
         text, given = entry.text, _completed(store, entry, given)
-    with store.database.session(writable=write) as session:
+
+    def run(session: neo4j.Session) -> tuple[pd.DataFrame, Graph, neo4j.SummaryCounters]:
         result = session.run(text, given)
-        frame = pd.DataFrame(
-            [[plain(value) for value in record] for record in result], columns=result.keys(), dtype=object
-        )
-        graph, counters = result.graph(), result.consume().counters
+        rows = [[plain(value) for value in record] for record in result]
+        return pd.DataFrame(rows, columns=result.keys(), dtype=object), result.graph(), result.consume().counters
+
+    frame, graph, counters = store.database.with_session(run, writable=write)
     frame = frame.infer_objects() if not frame.isna().any(axis=None) else frame.convert_dtypes()
     if is_of_library and "stale" in frame and len(frame):
         frame["stale"] = _are_stale(snapshot, frame["run"].tolist())

@@ -73,7 +73,7 @@ def delete_run(store: Store, /, run: str) -> None:
     """Remove a run and the predictions that it still has."""
     with store.writing() as snapshot:
         warn_of_additions(_users_additions_to_run(snapshot, _run(snapshot, run)["id"]))
-        store.database.write(
+        store.database.write_aside(
             lambda transaction: recovery.plan(transaction, run, action="end run", remove_rows=True, remove_run=True)
         )
         recovery.recover(store.database)

@@ -31,7 +31,7 @@ RUN_COLUMNS = [
 @operation
 def status(store: Store, /) -> pd.DataFrame:
     """One row: how much the graph holds, and what a ranking uses by default."""
-    snapshot = store.snapshot()
+    snapshot = store.tidy_snapshot()
     catalog, remote = snapshot.catalog, store.database.remote
     network, similarity = (catalog.default_network(kind) for kind in ("interactions", "similarity"))
     annotated = catalog.annotations_as_of(None)
@@ -158,6 +158,6 @@ def find_network(catalog: Catalog, name: str, kind: str | None) -> StoredNetwork
 @operation
 def runs(store: Store, /) -> pd.DataFrame:
     """The stored runs, oldest first. A run is `stale` if the inputs that it would have today differ from its own."""
-    snapshot = store.snapshot()
+    snapshot = store.tidy_snapshot()
     rows = [{**run, "stale": is_stale(snapshot, run)} for run in stored_runs(snapshot)]
     return pd.DataFrame(rows, columns=[*RUN_COLUMNS, "status", "stale"]).astype({"rows": "Int64"})

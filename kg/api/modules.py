@@ -112,7 +112,7 @@ def modules(
             transaction.rows("predictions.create_modules", phenotype=target, modules=stored)
 
         if save:
-            store.database.write(write)
+            store.database.write_aside(write)
         provenance = provenance_of(snapshot, selection, ranker, ["functions"])
     result = Result(f"Which modules lie around the genes of {target}?", pd.DataFrame(rows), feedback, provenance)
     return result.to_frame(functions=[module["functions"] for module in stored])

@@ -251,5 +251,5 @@ def _save(
             check_name_of_set(transaction, target, None if overwrite else ranking.gene_set.weights)
             write_gene_set(transaction, runs[target], target, ranking.gene_set.weights, ranking.stored(), hide_known)
 
-    store.database.write(write)
+    store.database.write_aside(write)
     return ",".join(run.id for run in runs.values())

@@ -30,7 +30,7 @@ class Diseases:
 
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
-        self._table = snapshot.part("diseases", lambda: _export(snapshot))
+        self._table = snapshot.part("diseases", lambda: _export(snapshot), reads=["IS_A"])
         self.ids: list[str] = self._table["ids"]  # the one that each goes by
         self.of_phenotype: Array = self._table["of_phenotype"]  # for each of the graph's phenotypes
         self.entries: Sparse = self._table["entries"]  # diseases × phenotypes: those that are the same as it
@@ -159,7 +159,7 @@ class Diseases:
 
     @cached_property
     def _names(self) -> NameIndex:
-        return NameIndex(self._snapshot.part("names of diseases", lambda: name_table(self._all_names())))
+        return NameIndex(self._snapshot.part("names of diseases", lambda: name_table(self._all_names()), reads=()))
 
     def _all_names(self) -> Iterator[tuple[str, int, Naming]]:
         yield from self._mondo.names()

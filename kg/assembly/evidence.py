@@ -64,7 +64,7 @@ def prepared_evidence(snapshot: Snapshot, selection: Selection, genes: Array) ->
             data = KINDS[kind].prepare(facts)
             return {**(data or {}), "is_in_graph": np.array(data is not None)}
 
-        return snapshot.part(("evidence", kind, which_genes, date), export)
+        return snapshot.part(("evidence", kind, which_genes, date), export, reads=["HAS_FUNCTION", "IS_A"])
 
     return {kind: data for kind in KINDS if (data := prepared(kind))["is_in_graph"]}
 

@@ -48,7 +48,7 @@ def members(snapshot: Snapshot, collections: tuple[str, ...]) -> Sparse:
         )
         return {"members": binary(sp.csr_array(direct @ closure))}
 
-    found: Sparse = snapshot.part(("members", collections), export)["members"]
+    found: Sparse = snapshot.part(("members", collections), export, reads=["HAS_FUNCTION", "IS_A"])["members"]
     return found
 
 

@@ -34,10 +34,12 @@ def is_stale(snapshot: Snapshot, run: Mapping[str, Any]) -> bool:
 def mark_stale_runs(store: Store) -> None:
     """Set `Run.stale`, which Cypher can read, where a load, a deletion or a training has changed a run's inputs."""
     snapshot = store.snapshot()
-    runs = [run for run in stored_runs(snapshot) if run["status"] != "replaced"]
+    runs = [run for run in stored_runs(snapshot) if run["status"] != "replaced" and "provenance" in run]
     marks = {run["id"]: mark for run in runs if (mark := _has_other_inputs(snapshot.catalog, run)) != run.get("stale")}
     if marks:
-        store.database.run("predictions.mark_stale", marks=list(map(list, marks.items())))
+        store.database.write_aside(
+            lambda transaction: transaction.rows("predictions.mark_stale", marks=[*marks.items()])
+        )
 
 
 def _has_other_inputs(catalog: Catalog, run: Mapping[str, Any]) -> bool:
@@ -47,7 +49,7 @@ def _has_other_inputs(catalog: Catalog, run: Mapping[str, Any]) -> bool:
         origins = {one["origin"] for one in then["weights"]}
         has_other_weights = bool(origins) and str(fair_weights(catalog, selection.release)) not in origins
         return has_other_weights or {one["checksum"] for one in sources} != {one["sha256"] for one in then["inputs"]}
-    except (KgError, KeyError):  # an input is gone, or an older genekg made the run
+    except (KgError, KeyError):  # an input is gone
         return True
 
 

@@ -21,7 +21,7 @@ def closure(snapshot: Snapshot, version: str) -> Sparse:
         lacking = (np.diff(parents.indptr) == 0) & (parents.sum(axis=0) == 0)
         return {"closure": ancestors(sp.csr_array(parents + sp.diags_array(lacking.astype(float)) @ newest))}
 
-    found: Sparse = snapshot.part(("closure", version), export)["closure"]
+    found: Sparse = snapshot.part(("closure", version), export, reads=["IS_A"])["closure"]
     return found
 
 

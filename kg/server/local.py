@@ -17,7 +17,7 @@ import psutil
 from kg.errors import ServerError
 from kg.home import replacing
 from kg.progress import step
-from kg.server.processes import end, find_java_process, has_ended, is_java_with
+from kg.server.processes import end, has_ended, is_java_with, java_processes
 from kg.server.settings import HEAP, local_settings
 
 USERNAME = "neo4j"
@@ -63,6 +63,12 @@ class LocalServer:
     def browser(self) -> str:
         return f"http://localhost:{self._record().http_port}/browser/"
 
+    def started_at(self) -> float | None:
+        """When its process began, if there is one."""
+        with suppress(psutil.Error):
+            return psutil.Process(self.pid).create_time()
+        return None
+
     def password(self) -> str:
         file = self.home / "password"
         if not file.exists():
@@ -86,17 +92,18 @@ class LocalServer:
 
     def start(self) -> None:
         """Return once the server answers, starting it if need be."""
-        if is_java_with(self.pid, self._home_argument()):
-            return
+        if self._is_started():
+            return self._clear_abandoned_scratch()
         with self.locked():
-            if is_java_with(self.pid, self._home_argument()):
-                return
+            if self._is_started():
+                return None
             with step("Starting Neo4j"):
-                if not self._record().wanted:  # a stop was killed halfway, or the record with the ports is lost
+                has_moved = (process := self._process()) and not is_java_with(process.pid, self._home_argument())
+                if has_moved or not self._record().wanted:  # or a stop was killed halfway, or the record is lost
                     self.stop()
                 for _ in range(3):
                     if self._answers(self._process() or self._launch()):
-                        return
+                        return None
                     if "already in use" not in self._output():  # else a port was taken meanwhile: pick again
                         break
         raise ServerError(f"Neo4j did not start: see {self.folder / 'console.log'}.")
@@ -131,9 +138,18 @@ class LocalServer:
 
     def clear_scratch(self) -> None:
         """neo4j-admin outlives a killed command, and goes on writing or keeps the database locked."""
-        if leftover := find_java_process(f"@{self._admin_arguments}"):
+        for leftover in java_processes(f"@{self._admin_arguments}"):
             end(leftover, at_once=True)
         shutil.rmtree(self.scratch, ignore_errors=True)
+
+    def _clear_abandoned_scratch(self) -> None:
+        """That of a backup or a restore that was killed. One that still runs holds the lock."""
+        if self.scratch.exists():
+            with suppress(TimeoutError), self.locked().acquire(blocking=False):
+                self.clear_scratch()
+
+    def _is_started(self) -> bool:
+        return is_java_with(self.pid, self._home_argument())
 
     def prepare(self) -> None:
         """Lay out the folder and its configuration, on ports that are free now."""
@@ -210,8 +226,15 @@ class LocalServer:
         return f"--home-dir={self.folder}"
 
     def _process(self) -> psutil.Process | None:
-        # A command that was killed while starting the server recorded no pid.
-        return find_java_process(self._home_argument())
+        """Known by its folder, which follows a home that is moved. A start that was killed recorded no pid."""
+        for process in java_processes(ENTRY_POINT):
+            with suppress(psutil.Error):
+                folder = Path(process.cwd())
+                if folder == self.folder.resolve() or (
+                    not folder.exists() and self._home_argument() in process.cmdline()
+                ):
+                    return process
+        return None
 
     def _record(self) -> Record:
         try:

@@ -1,6 +1,7 @@
 """Find and end a home's Java processes. Process ids are reused, so only a command line tells that one is ours."""
 
 import time
+from collections.abc import Iterator
 from contextlib import suppress
 
 import psutil
@@ -15,12 +16,9 @@ def is_java_with(pid: int, argument: str) -> bool:
         return False
 
 
-def find_java_process(argument: str) -> psutil.Process | None:
-    for pid in psutil.pids():
-        if is_java_with(pid, argument):
-            with suppress(psutil.NoSuchProcess):
-                return psutil.Process(pid)
-    return None
+def java_processes(argument: str) -> Iterator[psutil.Process]:
+    """Those that were started with this argument."""
+    return (process for process in psutil.process_iter() if is_java_with(process.pid, argument))
 
 
 def has_ended(process: psutil.Process) -> bool:

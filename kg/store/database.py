@@ -1,5 +1,6 @@
 """The connection to Neo4j: the home's own server, or the one that NEO4J_URI names."""
 
+import itertools
 import os
 import random
 import threading
@@ -9,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any, Concatenate, ParamSpec, TypeVar
 from urllib.parse import urlsplit
 
 import neo4j
@@ -30,8 +31,11 @@ from kg.server.local import USERNAME, LocalServer
 
 T = TypeVar("T")
 R = TypeVar("R")
+P = ParamSpec("P")
 WRITERS = 2
 DEADLOCK_RETRIES = 30
+READ_RETRIES = 10
+_slots = itertools.cycle(range(WRITERS + 1))
 
 
 @dataclass(frozen=True)
@@ -73,6 +77,17 @@ class Transaction:
         summary = self._transaction.run(statement(name, **words), parameters).consume()
         if summary.counters.relationships_created != expected:
             raise KgError("Nodes were deleted from the graph during the write: run the command again.")
+
+
+def aside(work: Callable[Concatenate[Transaction, P], T]) -> Callable[Concatenate[Transaction, P], T]:
+    """Work that also counts itself as a write aside. Transactions that run at once take different counters."""
+
+    def counted(transaction: Transaction, /, *arguments: P.args, **options: P.kwargs) -> T:
+        result = work(transaction, *arguments, **options)
+        transaction.rows("graph.count_write_aside", slot=next(_slots))
+        return result
+
+    return counted
 
 
 class Database:
@@ -129,8 +144,24 @@ class Database:
         self, name: str, words: dict[str, str] | None = None, after: neo4j.Bookmarks | None = None, /, **parameters: Any
     ) -> list[neo4j.Record]:
         """The result of one of the store's statements that only reads."""
-        with self.session(bookmarks=after) as session:
-            return list(session.run(statement(name, **(words or {})), parameters))
+        return self.with_session(lambda session: list(session.run(statement(name, **(words or {})), parameters)), after)
+
+    def with_session(
+        self, work: Callable[[neo4j.Session], T], after: neo4j.Bookmarks | None = None, writable: bool = False
+    ) -> T:
+        """A read is repeated if a writer deleted what it was walking along."""
+        for attempt in range(READ_RETRIES + 1):
+            try:
+                with self.session(writable, after) as session:
+                    try:
+                        return work(session)
+                    except KeyboardInterrupt:
+                        self.close()  # or else the session would wait for the statement's end
+                        raise
+            except Neo4jError as error:
+                if writable or "Outdated" not in str(error.code) or attempt == READ_RETRIES:
+                    raise
+        raise AssertionError
 
     @contextmanager
     def write_lock(self) -> Iterator[None]:
@@ -170,6 +201,10 @@ class Database:
                     raise
                 time.sleep(random.uniform(0, 0.05 * (attempt + 1)))
         raise AssertionError
+
+    def write_aside(self, work: Callable[[Transaction], T]) -> T:
+        """The same for results and unpublished edges, which no ranking sees. All exports stay valid: see `State`."""
+        return self.write(aside(work))
 
     def run(self, name: str, words: dict[str, str] | None = None, /, **parameters: Any) -> None:
         """One statement as its own transaction."""
@@ -220,7 +255,8 @@ class Database:
         if "AccessMode" in code:
             return KgError("That statement would change the graph: add --write (in Python, write=True) if you mean it.")
         if "Memory" in code:
-            return ServerError(f"{where} ran out of memory: give it a larger heap (KG_HEAP=4g, then `kg db stop`).")
+            fix = "server.memory.heap.max_size in its neo4j.conf" if self.remote else "KG_HEAP=4g, then `kg db stop`"
+            return ServerError(f"{where} ran out of memory: give it a larger heap ({fix}).")
         if "ConstraintCreationFailed" in code:
             return KgError(f"{where} holds other nodes whose ids clash, so use another database: {message[:300]}")
         if "No space left" in message or code.startswith("Neo.DatabaseError") or "DatabaseUnavailable" in code:

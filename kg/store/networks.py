@@ -11,7 +11,7 @@ from kg.analytics.arrays import Array
 from kg.errors import KgError
 from kg.progress import track
 from kg.store import recovery
-from kg.store.database import Database, Transaction
+from kg.store.database import Database, Transaction, aside
 from kg.store.nodes import NodeChanges
 from kg.store.schema import NETWORK_WORDS
 from kg.store.snapshot import Snapshot
@@ -71,7 +71,7 @@ def write_edges(database: Database, kind: str, tag: str, edges: pd.DataFrame) ->
 
     starts = range(0, len(edges), EDGES_PER_WRITE)
     return database.write_batches(
-        write, (np.arange(start, min(start + EDGES_PER_WRITE, len(edges))) for start in starts)
+        aside(write), (np.arange(start, min(start + EDGES_PER_WRITE, len(edges))) for start in starts)
     )
 
 

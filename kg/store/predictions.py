@@ -14,7 +14,7 @@ from kg.errors import KgError, NameTakenError
 from kg.provenance import Provenance
 from kg.store import recovery
 from kg.store.catalog import Selection
-from kg.store.database import Database, Transaction
+from kg.store.database import Database, Transaction, aside
 
 ALL_PHENOTYPES = "all phenotypes"
 
@@ -102,9 +102,9 @@ def write_run(database: Database, run: Run, batches: Iterable[Rankings]) -> int:
             transaction.rows("predictions.supersede", id=run.id, method=run.method, target=run.target)
             transaction.rows("graph.save", {"label": "Genekg"}, name="graph", properties={"method": run.method})
 
-    database.write(start)
+    database.write_aside(start)
     rows = sum(write_rankings(database, run, batches))
-    database.write(finish)
+    database.write_aside(finish)
     return rows
 
 
@@ -132,7 +132,7 @@ def write_rankings(database: Database, run: Run, batches: Iterable[Rankings]) ->
         )
         return rows
 
-    return database.write_batches(write, batches)
+    return database.write_batches(aside(write), batches)
 
 
 def check_name_of_set(transaction: Transaction, name: str, weights: Mapping[str, float] | None) -> None:

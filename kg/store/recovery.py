@@ -42,9 +42,13 @@ def recover(database: Database) -> None:
 def _each_edge_batch(database: Database, statement: str, task: Mapping[str, Any], **parameters: Any) -> None:
     words = NETWORK_WORDS[task["kind"]]
     batches = nodes_in_batches(database.read("networks.degrees", words)[0], EDGES_PER_DELETE)
+
+    def change(transaction: Transaction, nodes: list[int]) -> None:
+        transaction.rows(statement, words, nodes=nodes, **parameters)
+
     # Deleting locks both ends of an edge, so two writers would only deadlock.
     for nodes in track(batches, len(batches), "edges"):
-        database.run(statement, words, nodes=nodes, **parameters)
+        database.write_aside(partial(change, nodes=nodes))
 
 
 def _remove_edges(database: Database, task: Mapping[str, Any]) -> None:
@@ -95,11 +99,15 @@ def _set_tags(transaction: Transaction, kind: str, name: str, tags: list[str] | 
 def _end_run(database: Database, task: Mapping[str, Any]) -> None:
     """A killed live run keeps the phenotypes that it finished. A kept run is whole or has no rows."""
     run = task["name"]
+
+    def remove(transaction: Transaction, batch: list[str]) -> None:
+        transaction.rows("predictions.delete_rows", phenotypes=batch, run=run)
+
     if task["remove_rows"]:
         ids = database.read("predictions.targets")[0][0]
         batches = [ids[start : start + PHENOTYPES_PER_DELETE] for start in range(0, len(ids), PHENOTYPES_PER_DELETE)]
         for batch in track(batches, len(batches), "removing predictions"):
-            database.run("predictions.delete_rows", phenotypes=batch, run=run)
+            database.write_aside(partial(remove, batch=batch))
 
     def finish(transaction: Transaction) -> None:
         if task.get("remove_run"):
@@ -108,4 +116,4 @@ def _end_run(database: Database, task: Mapping[str, Any]) -> None:
             transaction.rows("predictions.set_status", id=run, status="incomplete", rows=None)
         done(transaction, run)
 
-    database.write(finish)
+    database.write_aside(finish)

@@ -21,6 +21,15 @@ PROPERTIES = {
 }
 LIST_PROPERTIES = frozenset({"aliases", "previous", "xrefs", *_TERM_LISTS})
 NUMBER_PROPERTIES = frozenset({"start", "end", "obsolete", "subtypes", *POSITIONS["GRCh38"], *POSITIONS["GRCh37"]})
+# All that the exports read.
+INPUT_LABELS = (
+    *(*PROPERTIES, "Case", "Release", "Network", "Genekg", "GenekgOntology", "GenekgCollection", "GenekgProfile"),
+    *("GenekgLoci", "GenekgDiagnosisModel", "GenekgModel", "GenekgSource", "GenekgMapping"),
+)
+INPUT_TYPES = (
+    *("INTERACTS_WITH", "SIMILAR_TO", "ASSOCIATED_WITH", "HAS_TERM", "IS_A", "HAS_FUNCTION", "IMPLICATED_IN"),
+    *("SOLVED_BY", "DIAGNOSED_WITH"),
+)
 NETWORK_WORDS = {
     "interactions": {"label": "Gene", "type": "INTERACTS_WITH"},
     "similarity": {"label": "Phenotype", "type": "SIMILAR_TO"},

@@ -1,9 +1,8 @@
 """The published graph at one moment, exported part by part as it is needed."""
 
 import threading
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
 from functools import partial
 from itertools import chain
 from typing import Any, TypeVar, cast
@@ -13,15 +12,15 @@ import numpy as np
 
 from kg.analytics.arrays import Array, Sparse, digest, once, sparse
 from kg.analytics.memo import Arrays
-from kg.cypher import statement
-from kg.errors import KgError
 from kg.loaders.ids.gene_index import GeneIndex
 from kg.loaders.ids.phenotype_index import PhenotypeIndex
 from kg.loaders.ids.term_index import TermIndex
 from kg.store.cache import Cache
 from kg.store.catalog import Catalog
 from kg.store.database import Database
-from kg.store.schema import FORMAT_VERSION, LIST_PROPERTIES, NETWORK_WORDS, NUMBER_PROPERTIES, PROPERTIES, Link
+from kg.store.schema import INPUT_TYPES, LIST_PROPERTIES, NETWORK_WORDS, NUMBER_PROPERTIES, PROPERTIES, Link
+from kg.store.state import State
+from kg.store.versions import Versions
 
 T = TypeVar("T")
 EDGES_PER_READ = 150_000
@@ -32,32 +31,11 @@ class GraphChanged(Exception):
     """A load was published during an export, which must start again."""
 
 
-@dataclass(frozen=True)
-class State:
-    """Any write by anyone changes `key`. Only publishing changes `revision`."""
-
-    key: str
-    revision: str | None
-    format: int | None
-    pending: bool
-    bookmarks: neo4j.Bookmarks
-
-    @classmethod
-    def read(cls, database: Database) -> "State":
-        with database.session() as session:
-            row = session.run(statement("graph.state")).single(strict=True)
-            bookmarks = session.last_bookmarks()
-        if row["format"] is not None and row["format"] > FORMAT_VERSION:
-            raise KgError(f"This graph has format {row['format']}, from a newer genekg: upgrade genekg to open it.")
-        key = digest(sorted(bookmarks.raw_values), row.values())
-        return cls(key, row["revision"], row["format"], row["pending"] > 0, bookmarks)
-
-
 class Snapshot:
     """Nodes are numbered by their position among those of their label, in the order of their ids."""
 
-    def __init__(self, database: Database, cache: Cache, state: State) -> None:
-        self.database, self.cache, self.state = database, cache, state
+    def __init__(self, database: Database, cache: Cache, state: State, versions: Versions) -> None:
+        self.database, self.cache, self.state, self.versions = database, cache, state, versions
         self._kept: dict[Hashable, Any] = {}
         self._making: dict[Hashable, threading.Lock] = {}
 
@@ -70,17 +48,25 @@ class Snapshot:
             self._kept.pop(oldest, None)
         return cast(T, value)
 
-    def part(self, key: Hashable, export: Callable[[], Arrays]) -> Arrays:
-        """The same, and on disk for other commands."""
+    def part(self, key: Hashable, export: Callable[[], Arrays], reads: Sequence[str] = INPUT_TYPES) -> Arrays:
+        """The same, and on disk for other commands. It outlasts a change to any type but those that it `reads`."""
 
-        def checked() -> Arrays:
-            self.cache.forget("graph-", unless=f"graph-{self.state.key}")
-            arrays = export()
-            if State.read(self.database).revision != self.state.revision:
-                raise GraphChanged
-            return arrays
+        def stored() -> Arrays:
+            same_nodes = f"graph-{self.versions.nodes}"
+            same_part = f"{same_nodes}-{digest(key)}"
+            name = f"{same_part}-{self.versions.of(reads)}"
 
-        return self.keep(("part", key), lambda: self.cache.get(f"graph-{self.state.key}-{digest(key)}", checked))
+            def checked() -> Arrays:
+                self.cache.forget("graph-", unless=same_nodes)
+                self.cache.forget(same_part, unless=name)
+                arrays = export()
+                if State.read(self.database, self.state).revision != self.state.revision:
+                    raise GraphChanged
+                return arrays
+
+            return self.cache.get(name, checked)
+
+        return self.keep(("part", key), stored)
 
     def read(self, name: str, words: dict[str, str] | None = None, /, **parameters: Any) -> list[neo4j.Record]:
         """The bookmark may name a write that is logged and not yet applied, so the read waits for it."""
@@ -89,7 +75,7 @@ class Snapshot:
     @once
     def catalog(self) -> Catalog:
         """What has been published."""
-        return Catalog(self.part("catalog", lambda: self.read("graph.catalog")[0].data()))
+        return Catalog(self.part("catalog", lambda: self.read("graph.catalog")[0].data(), reads=()))
 
     @once
     def genes(self) -> GeneIndex:
@@ -104,7 +90,7 @@ class Snapshot:
     @once
     def terms(self) -> TermIndex:
         """The resolver of HPO terms."""
-        return TermIndex(self.nodes("Term"), partial(self.part, "names of terms"))
+        return TermIndex(self.nodes("Term"), partial(self.part, "names of terms", reads=()))
 
     @once
     def functions(self) -> TermIndex:
@@ -130,7 +116,7 @@ class Snapshot:
             columns = {name: _plain(name, [row[at] for row in rows]) for at, name in enumerate(properties, start=1)}
             return {**columns, "node": np.array([row[0] for row in rows], dtype=np.int64)}
 
-        return self.part(("nodes", label), export)
+        return self.part(("nodes", label), export, reads=())
 
     def count(self, label: str) -> int:
         """The number of our nodes with this label."""
@@ -150,7 +136,7 @@ class Snapshot:
                 a, b, weights = map(np.concatenate, zip(*pool.map(read, batches), strict=True))
             return {"a": a, "b": b, "weight": np.where(np.isfinite(weights), weights, 0)}
 
-        return self.part((kind, name), export)
+        return self.part((kind, name), export, reads=[words["type"]])
 
     def associations(self) -> Arrays:
         """Of all releases: arrays `gene`, `phenotype`, `weight`, `current`; lists `kind`, `grade`, `releases`."""
@@ -170,7 +156,7 @@ class Snapshot:
                 **arrays,
             }
 
-        return self.part("associations", export)
+        return self.part("associations", export, reads=["ASSOCIATED_WITH"])
 
     def links(self, link: Link, holder: str) -> Sparse:
         """1 for each link that `holder` holds, or that a user added."""
@@ -180,7 +166,7 @@ class Snapshot:
             shape = self.count(link.source), self.count(link.target)
             return {"links": sparse(*self._linked(link.source, a, link.target, b, np.ones(len(a))), shape)}
 
-        return cast(Sparse, self.part((link, holder), export)["links"])
+        return cast(Sparse, self.part((link, holder), export, reads=[link.type])["links"])
 
     def annotations(self, release: str, aspect: str = "P") -> Sparse:
         """Phenotypes × terms: each frequency, or -1 if none is stated. Aspect P: signs; I: inheritance; C: course."""
@@ -192,7 +178,7 @@ class Snapshot:
             kept, shape = values != 0, (self.count("Phenotype"), self.count("Term"))
             return {"direct": sparse(rows[kept], columns[kept], values[kept], shape)}
 
-        return cast(Sparse, self.part(("annotations", release, aspect), export)["direct"])
+        return cast(Sparse, self.part(("annotations", release, aspect), export, reads=["HAS_TERM"])["direct"])
 
     def loci(self) -> Arrays:
         """A row for each publication that implicates a gene in a Disease: the arrays `gene`, `disease` and `date`."""
@@ -202,7 +188,7 @@ class Snapshot:
             genes, diseases, dates = self._linked("Gene", a, "Disease", b, np.array(dates, dtype="U10"))
             return {"gene": genes, "disease": diseases, "date": dates}
 
-        return self.part("loci", export)
+        return self.part("loci", export, reads=["IMPLICATED_IN"])
 
     def cases(self) -> Arrays:
         """The solved ones: the lists `id`, `paper`, `gene` and `phenotype`, and the matrix of their `terms`."""
@@ -215,7 +201,7 @@ class Snapshot:
             terms = sparse(cases[positions >= 0], positions[positions >= 0], 1, (len(rows), self.count("Term")))
             return {"terms": terms, **{name: [row[at] for row in rows] for at, name in enumerate(names)}}
 
-        return self.part("cases", export)
+        return self.part("cases", export, reads=["HAS_TERM", "SOLVED_BY", "DIAGNOSED_WITH"])
 
     def profile(self, name: str) -> Array:
         """Genes × the profile's columns, with NaN for a gene that has none."""
@@ -227,7 +213,7 @@ class Snapshot:
             values[[self.genes.position[gene] for gene in ids]] = np.array(rows, float).reshape(-1, width)
             return {"values": values}
 
-        return np.asarray(self.part(("profile", name), export)["values"])
+        return np.asarray(self.part(("profile", name), export, reads=())["values"])
 
     def papers(self) -> Arrays:
         """A row for each link of a gene with a paper: the arrays `gene` and `paper`, a PubMed id."""
@@ -237,7 +223,7 @@ class Snapshot:
             genes = np.repeat(self._positions("Gene", nodes), [len(papers) for papers in lists])
             return {"gene": genes, "paper": np.fromiter(chain.from_iterable(lists), np.int64, len(genes))}
 
-        return self.part("papers", export)
+        return self.part("papers", export, reads=())
 
     def _linked(
         self, source: str, a: list[int], target: str, b: list[int], values: Array

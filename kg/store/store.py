@@ -14,7 +14,9 @@ from kg.store.cache import Cache
 from kg.store.database import Address, Database
 from kg.store.recovery import recover
 from kg.store.schema import FORMAT_VERSION
-from kg.store.snapshot import Snapshot, State
+from kg.store.snapshot import Snapshot
+from kg.store.state import State
+from kg.store.versions import Ledger
 
 
 class Store:
@@ -25,21 +27,28 @@ class Store:
         self.home, self._after_publishing = home, after_publishing
         self.database = Database(LocalServer(home), remote)
         self._cache = Cache(home / "cache")
+        self._ledger = Ledger(self.database, self._cache.folder / "versions.json")
         self._latest: Snapshot | None = None
         self._latest_lock = threading.Lock()
         self._thread = threading.local()
 
     def snapshot(self) -> Snapshot:
-        """The graph as it is now, after finishing or undoing what a killed command left."""
+        """What is published now. That leaves out what a write has only staged, so it never waits for one."""
         self.database.connect()
-        state = State.read(self.database)
-        if state.pending and not self._is_writing and not self.database.open_transactions("lock"):
+        state, versions = self._ledger.read(self._latest.state if self._latest else None)
+        with self._latest_lock:
+            if self._latest is None or self._latest.versions != versions:
+                self._latest = Snapshot(self.database, self._cache, state, versions)
+            self._latest.state = state
+            return self._latest
+
+    def tidy_snapshot(self) -> Snapshot:
+        """The same, after finishing or undoing what a killed command left, which Cypher would see."""
+        snapshot = self.snapshot()
+        if snapshot.state.pending and not self._is_writing and not self.database.open_transactions("lock"):
             with self.writing() as snapshot:
                 return snapshot
-        with self._latest_lock:
-            if self._latest is None or self._latest.state.key != state.key:
-                self._latest = Snapshot(self.database, self._cache, state)
-            return self._latest
+        return snapshot
 
     @contextmanager
     def writing(self) -> Iterator[Snapshot]:
@@ -54,9 +63,10 @@ class Store:
             self._thread.writing = True
             try:
                 self._recover()
-                before = self.snapshot()
-                yield before
-                if State.read(self.database).revision != before.state.revision:
+                snapshot = self.snapshot()
+                revision = snapshot.state.revision
+                yield snapshot
+                if self.snapshot().state.revision != revision:
                     self._after_publishing(self)
             except BaseException:
                 with suppress(Neo4jError, DriverError):  # the next command will do it otherwise
