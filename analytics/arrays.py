@@ -7,6 +7,7 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
+from contextvars import ContextVar
 from functools import cache
 from typing import Any, Generic, TypeAlias, TypeVar, cast
 
@@ -22,6 +23,10 @@ Sparse: TypeAlias = "sp.csr_array[Any, tuple[int, int]]"
 BLOCK = 96
 THREADS = min(os.cpu_count() or 1, 8)
 
+# Given the results of `in_blocks` and their number, it passes them on, and may show how far they have got.
+follow_blocks: ContextVar[Callable[[Iterator[Any], int], Iterator[Any]]] = ContextVar(
+    "follow_blocks", default=lambda results, count: results
+)
 _thread = threading.local()
 _blas_limited = threading.Lock()
 
@@ -123,8 +128,11 @@ def in_blocks(work: Callable[[Array], T], items: int | Array, size: int = BLOCK)
     everything = np.arange(items) if isinstance(items, int) else items
     blocks = [everything[start : start + size] for start in range(0, len(everything), size)]
     if len(blocks) <= 1 or getattr(_thread, "is_worker", False):
-        yield from map(work, blocks)
-        return
+        return map(work, blocks)
+    return follow_blocks.get()(_on_threads(work, blocks), len(blocks))
+
+
+def _on_threads(work: Callable[[Array], T], blocks: list[Array]) -> Iterator[T]:
     with (
         _one_blas_thread(),
         ThreadPoolExecutor(THREADS, initializer=lambda: setattr(_thread, "is_worker", True)) as pool,

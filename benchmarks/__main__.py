@@ -5,10 +5,11 @@ import logging
 import warnings
 from pathlib import Path
 
-from benchmarks import enrichment, features, graphs, scaling, solvers, transfers
+from benchmarks import enrichment, features, graphs, scaling, solvers, transfers, writes
 from kg.home import downloads_folder
 
-GRAPHS, PARTS = ["papers", "starter", "large"], ["features", "enrichment", "solvers", "transfers", "scaling"]
+GRAPHS = ["papers", "starter", "large"]
+PARTS = ["features", "writes", "enrichment", "solvers", "transfers", "scaling"]
 
 parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
 parser.add_argument("--graphs", nargs="+", choices=GRAPHS, default=GRAPHS)
@@ -31,6 +32,8 @@ for name in [name for name in options.graphs if LOADS[name] and options.parts !=
         LOADS[name](graph)
         if "features" in options.parts:
             features.run(graph)
+        if "writes" in options.parts and name == "starter":
+            writes.run(graph)
         if "enrichment" in options.parts and name == "starter":
             enrichment.run(graph)
         if "solvers" in options.parts:

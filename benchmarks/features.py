@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from functools import partial
 
 import pandas as pd
+import psutil
 import requests
 
 from benchmarks.graphs import random_sets
@@ -17,10 +18,12 @@ from kg.analytics.methods import GeneRanker, PhenotypeRanker, methods_for
 from kg.assembly.knowledge import assembled
 from kg.cypher.library import library
 
+REQUESTS = 600
+
 
 def command(graph, *words):
     line, environment = [sys.executable, "-m", "kg", *words], {**os.environ, "KG_HOME": str(graph.home)}
-    return partial(subprocess.run, line, env=environment, capture_output=True, check=True)
+    return partial(subprocess.run, line, env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, check=True)
 
 
 def subjects(graph):
@@ -56,10 +59,15 @@ def run(graph):
         assembled(graph.store.snapshot(), graph.store.snapshot().catalog.select(), Knowledge).genes, 1000
     )
     time("Python: rank phenotypes, 1,000 sets", partial(graph.rank_phenotypes, sets), once)
+    file = graph.home / "sets.gmt"
+    file.write_text("".join("\t".join([name, "", *sets[name]]) + "\n" for name in list(sets)[:100]))
+    all_rows = command(graph, "rank", "phenotypes", "--file", file, "--top", "0", "--format", "tsv")
+    time("command: rank phenotypes, all rows of 100 sets", all_rows, once)
     time(
         "Python: rank phenotypes, with significance",
         partial(graph.rank_phenotypes, genes, method="learned", significance=True),
     )
+    time("Python: rank genes like others", partial(graph.rank_genes, like=genes))
     time("Python: explain a gene", partial(graph.explain, phenotype, genes[:1]))
     time("Python: explain a set", partial(graph.explain, phenotype, genes))
     time("Python: modules", partial(graph.modules, phenotype, save=False))
@@ -67,6 +75,7 @@ def run(graph):
         "rank phenotypes": ["rank", "phenotypes", *genes],
         "rank phenotypes --significance": ["rank", "phenotypes", *genes, "--method", "learned", "--significance"],
         "rank genes": ["rank", "genes", phenotype],
+        "rank genes --like": ["rank", "genes", "--like", ",".join(genes)],
         "explain": ["explain", phenotype, genes[0]],
         "modules": ["modules", phenotype, "--no-save"],
         "query": ["query", "candidates", "-p", f"phenotype={phenotype}"],
@@ -75,6 +84,7 @@ def run(graph):
     posts = {
         "rank phenotypes": ("rank/phenotypes", {"genes": " ".join(genes)}),
         "rank genes": ("rank/genes", {"phenotype": phenotype}),
+        "rank genes like others": ("rank/genes", {"like": " ".join(genes)}),
         "explain a gene": ("explain", {"phenotype": phenotype, "genes": genes[0]}),
         "explain a set": ("explain", {"phenotype": phenotype, "genes": " ".join(genes)}),
     }
@@ -85,6 +95,7 @@ def run(graph):
         lines["rank phenotypes --terms"] = ["rank", "phenotypes", "--terms", ",".join(terms)]
         lines["rank genes --terms"] = ["rank", "genes", "--terms", ",".join(terms)]
         posts["rank genes by symptoms"] = "rank/genes", {"terms": terms}
+        posts["a differential diagnosis"] = "rank/phenotypes", {"terms": terms}
     if status["collections"]:
         time("Python: rank functions", partial(graph.rank_functions, genes))
         lines["rank functions"] = ["rank", "functions", *genes]
@@ -94,8 +105,22 @@ def run(graph):
     with _web_tool(graph) as post:
         for name, request in posts.items():
             time(f"web: {name}", partial(post, *request))
-        with ThreadPoolExecutor(20) as pool:
-            time("web: 20 clients at once", lambda: list(pool.map(lambda _: post(*posts["rank genes"]), range(20))))
+        for name in ("rank genes", "rank phenotypes"):
+            _many_clients(name, partial(post, *posts[name]))
+
+
+def _many_clients(name, ask):
+    """Fifty at once, each asking again as soon as it has its answer."""
+
+    def gigabytes():
+        tools = [one for one in psutil.Process().children() if "serve" in one.cmdline()]
+        return sum(tool.memory_info().rss for tool in tools) / 2**30
+
+    before = gigabytes()
+    with ThreadPoolExecutor(50) as pool:
+        cost = once(lambda: list(pool.map(lambda _: ask(), range(REQUESTS))))
+    memory = f"{before:.2f} GB before, {cost.python_gb:.2f} at most and {gigabytes():.2f} after"
+    print(f"  web: 50 clients, {name}: {REQUESTS / cost.seconds:.0f} requests a second; {memory}")
 
 
 def _library(graph, time, phenotype, genes, terms):

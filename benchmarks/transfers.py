@@ -83,7 +83,8 @@ class NoDisk(Cache):
 
 def export(graph):
     """Both know the genes already, and end with the same CSR matrix."""
-    snapshot = Snapshot(graph.database, NoDisk(graph.home / "none"), graph.store.snapshot().state)
+    latest = graph.store.snapshot()
+    snapshot = Snapshot(graph.database, NoDisk(graph.home / "none"), latest.state, latest.versions)
     name, ids = snapshot.catalog.default_network("interactions").name, pd.Index(snapshot.nodes("Gene")["id"])
 
     def ours():

@@ -92,7 +92,7 @@ def write_tsv(frame: "pd.DataFrame", file: IO[str]) -> None:
     write_tsv_rows(records(frame), list(frame.columns), file)
 
 
-def write_tsv_rows(rows: list[dict[str, Any]], columns: list[str], file: IO[str]) -> None:
+def write_tsv_rows(rows: list[dict[str, Any]], header: list[str] | None, file: IO[str]) -> None:
     """Text that a spreadsheet would run as a formula gets the apostrophe that marks it as text."""
 
     def cell(value: Any) -> str:
@@ -103,7 +103,8 @@ def write_tsv_rows(rows: list[dict[str, Any]], columns: list[str], file: IO[str]
         )
 
     writer = csv.writer(file, delimiter="\t", lineterminator="\n")
-    writer.writerow(map(cell, columns))
+    if header is not None:
+        writer.writerow(map(cell, header))
     writer.writerows(map(cell, row.values()) for row in rows)
 
 

@@ -44,6 +44,7 @@ class Command:
     def __call__(self, *words, fails=False, **options):
         process = self.start(*words, **options)
         process.out, process.err = process.communicate(timeout=900)
+        process.err = re.sub(r"  still working.*\n", "", process.err)  # whether it is there depends on the machine
         assert "Traceback" not in process.err, process.err
         assert bool(process.returncode) == fails, process.err
         return process

@@ -40,7 +40,7 @@ def build(graph, folder):
 
 
 def rows(graph, text):
-    """Past the product, whose every operation first clears up after a killed one."""
+    """Past the product, whose `query` first clears up after a killed one."""
     with graph.database.session() as session:
         return session.run(text).values()
 
@@ -58,6 +58,9 @@ class Job:
     def prepare(self):
         """Note the state before, and return the command's words."""
         raise NotImplementedError
+
+    def start(self, words):
+        return self.command.start(*words, preexec_fn=_heed_interrupts)
 
     def progress(self):
         return State.read(self.graph.database).bookmarks.raw_values
@@ -233,7 +236,7 @@ def cut_short(job, blow, step, pause=0.0):
     """Strike `pause` seconds after the job's `step`th sign of progress."""
     words, seen = job.prepare(), job.progress()
     job.is_writing()  # Neo4j plans a query at its first use, which would delay the blow
-    process = job.command.start(*words, preexec_fn=_heed_interrupts)
+    process = job.start(words)
     while step and process.poll() is None:
         time.sleep(0.02)
         step -= seen != (seen := job.progress())

@@ -14,6 +14,7 @@ import pytest
 
 import kg
 from kg.server import jars, java
+from kg.server.processes import has_ended
 from tests.conftest import Command, contents
 from tests.mirror import Mirror
 from tests.world import table
@@ -145,7 +146,7 @@ def test_with_no_java_or_a_wrong_one_a_private_one_is_installed_once(banner, tmp
     assert len(installs) == 1
 
 
-def test_the_first_interrupt_stops_a_slow_query(graph, cli):
+def test_a_slow_query_shows_life_and_stops_at_the_first_interrupt(graph, cli):
     def running():
         return len(graph.query("SHOW TRANSACTIONS YIELD currentQuery WHERE currentQuery STARTS WITH 'UNWIND range'"))
 
@@ -154,6 +155,7 @@ def test_the_first_interrupt_stops_a_slow_query(graph, cli):
     try:
         while not running() and process.poll() is None:
             time.sleep(0.1)
+        assert any("still working" in line for line in process.stderr)
         process.send_signal(signal.SIGINT)
         assert "Traceback" not in process.communicate(timeout=60)[1] and process.returncode
     finally:
@@ -165,3 +167,21 @@ def test_what_a_killed_restore_left_goes_with_the_next_command(graph, cli):
     (graph.database.server.scratch / "data").mkdir(parents=True)
     cli("status")
     assert not graph.database.server.scratch.exists()
+
+
+def test_a_bookmark_that_the_server_does_not_know_is_forgotten(graph, tmp_path):
+    uri = graph.database.server.bolt.replace("bolt:", "neo4j:")
+    with kg.connect(tmp_path, uri=uri, password=graph.database.server.password()) as remote:
+        expected = remote.releases()
+        remote.database._connected[1].execute_query_bookmark_manager.update_bookmarks([], ["of another history"])
+        assert remote.releases().equals(expected)
+
+
+def test_the_server_of_a_home_that_was_moved_is_stopped(empty, tmp_path):
+    server = psutil.Process(empty.database.server.pid)
+    empty.home.rename(tmp_path / "moved")
+    try:
+        Command(tmp_path / "moved")("db", "stop")
+        assert has_ended(server)
+    finally:
+        (tmp_path / "moved").rename(empty.home)

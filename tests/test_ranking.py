@@ -146,3 +146,16 @@ def test_names_come_back_unchanged_and_stay_text(cli):
     assert world.ODD_NAME in cli(*words).out
     (row,) = csv.DictReader(io.StringIO(cli(*words, "--format", "tsv").out), delimiter="\t")
     assert row["name"] == f"'{world.ODD_NAME}"
+
+
+@pytest.mark.parametrize("form", ["tsv", "json"])
+def test_a_long_result_is_printed_in_parts_that_read_as_one(graph, cli, write, form):
+    sets = {f"set {number}": ["FAMA1", f"FAMB{number % 9 + 1}"] for number in range(1500)}
+    file = write("sets.gmt", "".join("\t".join([name, "", *genes]) + "\n" for name, genes in sets.items()))
+    parts = []
+    assert graph.rank_phenotypes(sets, top=0, method="rwr", stream=parts.append).empty and len(parts) > 1
+    printed = cli("rank", "phenotypes", "--file", file, "--top", 0, "--method", "rwr", "--format", form).out
+    rows = pd.read_json(io.StringIO(printed)) if form == "json" else pd.read_csv(io.StringIO(printed), sep="\t")
+    expected = pd.concat(parts, ignore_index=True)
+    assert rows[["set", "rank", "id"]].equals(expected[["set", "rank", "id"]])
+    assert expected.equals(graph.rank_phenotypes(sets, top=0, method="rwr"))

@@ -8,11 +8,11 @@ import sys
 import pytest
 
 from tests import world
-from tests.conftest import ROOT, contents
+from tests.conftest import ROOT, Command, contents
 
 RELEASED = {1: "1c2786e"}
 BUILD = """
-import json, sys, kg
+import json, pathlib, sys, kg, kg.server.backup
 with kg.connect() as graph:
     graph.build(sys.argv[1])
     graph.train()
@@ -20,11 +20,12 @@ with kg.connect() as graph:
     graph.rank_phenotypes("FAMA1 FAMA2", save="mine", method="rcnet")
     graph.query("MATCH (g:Gene {symbol: 'FAMA1'}) CREATE (:Note {name: 'mine'})-[:ABOUT]->(g)", write=True)
     print(json.dumps(graph.rank_genes("600209")[["id", "score"]].to_numpy().tolist()))
+    kg.server.backup.backup(graph.database.server, pathlib.Path("released.dump").resolve())
 """
 
 
 @pytest.mark.parametrize("version", RELEASED)
-def test_a_released_graph_opens_whole_and_can_be_written(empty, dataset, tmp_path, version):
+def test_a_released_graph_and_its_backup_open_whole_and_can_be_written(empty, dataset, tmp_path, version):
     archive = subprocess.run(["git", "archive", RELEASED[version]], cwd=ROOT, capture_output=True)
     if archive.returncode:
         pytest.skip("this copy lacks the project's history")
@@ -51,3 +52,5 @@ def test_a_released_graph_opens_whole_and_can_be_written(empty, dataset, tmp_pat
     empty.build(dataset)
     empty.delete_release(world.NEW)
     assert list(empty.releases()["name"]) == [world.OLD, world.MIDDLE]
+    Command(empty.home)("db", "restore", tmp_path / "released.dump", "--yes")
+    assert contents(empty) == before and empty.rank_genes("600209").equals(ranking)

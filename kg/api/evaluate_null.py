@@ -49,7 +49,7 @@ def evaluate_null(
         else:
             ranker = disease_ranker(snapshot, snapshot.catalog.select(), method, {}, shown)
         with step(f"Ranking {sets:,} {kind}"):
-            rankings = ranker.rank(GeneSets(drawn, [], None, []), None, Feedback(is_quiet=True))
+            rankings = list(ranker.rank(GeneSets(drawn, [], None, []), None, Feedback(is_quiet=True)))
         firsts = Counter(ranking.rows[0]["name"] for ranking in rankings if ranking.rows)
         name, count = firsts.most_common(1)[0] if firsts else (None, 0)
         with_a_hit = sum(bool(ranking.significant) for ranking in rankings)

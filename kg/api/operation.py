@@ -13,6 +13,7 @@ from kg.analytics.errors import AnalysisError
 from kg.errors import KgError
 from kg.loaders.reading.report import InputError
 from kg.loaders.reading.source import Source
+from kg.progress import signs_of_life
 from kg.store.snapshot import GraphChanged
 from kg.store.store import Store
 
@@ -31,13 +32,16 @@ def operation(verb: Callable[Concatenate[Store, P], R]) -> Callable[Concatenate[
         options = {name: _repeatable(value) for name, value in options.items()}
         for _ in range(ATTEMPTS):
             try:
-                return verb(store, *arguments, **options)
+                with signs_of_life():
+                    return verb(store, *arguments, **options)
             except GraphChanged:
                 continue
             except (InputError, AnalysisError) as error:
                 raise KgError(str(error)) from None
             except (Neo4jError, DriverError) as error:
-                raise store.database.explain(error) from error
+                if "Bookmark" not in str(getattr(error, "code", "")):
+                    raise store.database.explain(error) from error
+                store.database.close()  # the driver remembers a write that a restore has undone
             except OSError as error:
                 raise KgError.from_os_error(error) from error
         raise KgError("The graph keeps changing: try again when the loads have finished.")

@@ -18,7 +18,7 @@ from kg.api.patients.rankings import PatientRankings
 from kg.api.patients.reading import PatientFiles, PatientOptions, Terms
 from kg.api.queries import Files, Genes, read_sets, reading_options
 from kg.api.scored_sets import ScoredSets
-from kg.api.set_rankings import SetRanking, Shown, as_table, verdict
+from kg.api.set_rankings import SetRanking, Shown, Stream, result_of
 from kg.api.tested_sets import FunctionNames, TestedSets
 from kg.assembly import functions
 from kg.assembly.associations import known_pairs
@@ -28,7 +28,7 @@ from kg.assembly.provenance import provenance_of, record
 from kg.errors import KgError, ManySetsError
 from kg.feedback import Feedback
 from kg.provenance import Provenance
-from kg.results import ReportTarget, Result, report_file
+from kg.results import ReportTarget, report_file
 from kg.store.catalog import Networks, Selection
 from kg.store.database import Transaction
 from kg.store.predictions import Run, check_name_of_set, write_gene_set
@@ -78,6 +78,7 @@ def rank_phenotypes(
     only: str | None = None,
     most_sets: int | None = None,
     report: ReportTarget = None,
+    stream: Stream | None = None,
     **parameters: float | None,
 ) -> pd.DataFrame:
     """The diseases that a gene set points to, or the differential diagnosis of one patient or many, best first.
@@ -87,7 +88,8 @@ def rank_phenotypes(
     `threshold` keeps the scores above it; `hide_known` removes the query genes' own associations.
     A patient's diseases can be narrowed to those of `candidates`, as in `rank_genes`.
     `only` picks one set or patient by name, and more than `most_sets` are refused. Without `overwrite`, so is saving
-    under the name of another set.
+    under the name of another set. `stream` is called with the rows of a few gene sets at a time, which the result then
+    lacks, unless they are needed for a `report`.
     """
     given = PatientOptions(terms, excluded, phenopacket, patients, sex, onset, inheritance)
     narrowed = CandidateOptions(candidates, cutoff, gene_column, p_column, sample, max_af, consequence, any_filter)
@@ -123,6 +125,7 @@ def rank_phenotypes(
     if keep and save is None:
         raise KgError("--keep bears on a ranking that is stored: add --save NAME.")
     page, shown, feedback = report_file(report), Shown.of(top, threshold, significance, max_fdr), Feedback()
+    stream = None if page else stream
     options = reading_options(trait, cutoff, gene_column, weight_column, p_column, set_column)
     with store.writing() if save is not None else nullcontext(store.snapshot()) as snapshot:
         selection = snapshot.catalog.select(network, similarity, release, all_kinds)
@@ -130,15 +133,14 @@ def rank_phenotypes(
         if most_sets is not None and len(sets.sets) > most_sets:
             raise ManySetsError({one.name: len(one.weights) for one in sets.sets if one.weights})
         ranker = disease_ranker(snapshot, selection, method, parameters, shown, hide_known)
-        rankings = ranker.rank(sets, background, feedback)
+        rankings: Iterable[SetRanking] = ranker.rank(sets, background, feedback)
         provenance = provenance_of(snapshot, selection, ranker.method)
         runs = None
         if save is not None:
-            name = checked_name(save, "gene set")
+            name, rankings = checked_name(save, "gene set"), list(rankings)
             runs = _save(store, rankings, name, provenance, selection, shown.top, keep, hide_known, overwrite)
-    result = Result(
-        "Which diseases does this gene set point to?", as_table(rankings), feedback, provenance, verdict(rankings)
-    )
+    question = "Which diseases does this gene set point to?"
+    result = result_of(question, rankings, len(sets.sets), feedback, provenance, stream)
     result.write_report(page)
     return result.to_frame(run=runs)
 
@@ -168,19 +170,21 @@ def rank_functions(
     significance: bool = False,
     max_fdr: float | None = None,
     report: ReportTarget = None,
+    stream: Stream | None = None,
     **parameters: float | None,
 ) -> pd.DataFrame:
     """The GO terms or pathways that a gene set points to, among those with `min_size` to `max_size` genes."""
     page, shown, feedback = report_file(report), Shown.of(top, threshold, significance, max_fdr), Feedback()
+    stream = None if page else stream
     options = reading_options(trait, cutoff, gene_column, weight_column, p_column, set_column)
     snapshot = store.snapshot()
     selection = snapshot.catalog.select(network, needs_phenotypes=False)
     sets = read_sets(snapshot, feedback, genes, file, options)
     ranker = function_ranker(snapshot, selection, method, parameters, shown, hide_known, collection, min_size, max_size)
     rankings = ranker.rank(sets, background, feedback)
-    rows = as_table(rankings).drop(columns=["twins", "gwas_genes", "merged"], errors="ignore")
     provenance = record(snapshot.catalog, selection, ranker.method, ("genes", "functions", "positions"))
-    result = Result("Which functions does this gene set point to?", rows, feedback, provenance, verdict(rankings))
+    question, of_diseases = "Which functions does this gene set point to?", ("twins", "gwas_genes", "merged")
+    result = result_of(question, rankings, len(sets.sets), feedback, provenance, stream, without=of_diseases)
     result.write_report(page)
     return result.to_frame()
 

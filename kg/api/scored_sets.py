@@ -1,6 +1,6 @@
 """Rows for gene sets from a method that scores each phenotype, or each function."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -37,7 +37,7 @@ class ScoredSets:
     shown: Shown
     hide_known: bool
 
-    def rank(self, found: GeneSets, background: Any, feedback: Feedback) -> list[SetRanking]:
+    def rank(self, found: GeneSets, background: Any, feedback: Feedback) -> Iterator[SetRanking]:
         """A ranking for each set."""
         if background is not None and not self.shown.is_tested:
             raise KgError("With this method --background bears only on p-values: add --significance.")
@@ -51,7 +51,8 @@ class ScoredSets:
             self._significance = Significance(self.method, self.build(ROUGH))
             self._studies = Studies(self.snapshot, knowledge, background)
             self._studies.describe(sets, feedback)
-        return rank_in_blocks(sets, self._rank_together, 1 if self.shown.is_tested else BLOCK, feedback)
+        size = self.shown.block_size(1 if self.shown.is_tested else BLOCK, len(knowledge.phenotypes))
+        return rank_in_blocks(sets, self._rank_together, size, feedback)
 
     def _rank_together(self, sets: list[GeneSet]) -> list[SetRanking]:
         weights = weight_columns(sets, self.method.knowledge)

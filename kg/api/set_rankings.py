@@ -1,8 +1,8 @@
 """What the rankings of gene sets have in common, whichever method makes them."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -14,11 +14,17 @@ from kg.errors import KgError, NoEvidenceError
 from kg.feedback import Feedback
 from kg.loaders.inputs.gene_sets import GeneSet
 from kg.progress import track
+from kg.provenance import Provenance
+from kg.results import Result
+from kg.store.snapshot import GraphChanged
 
 MAX_ROWS = 20_000_000
+ROWS_IN_A_PART = 20_000
 LISTED_GENES = 10
 SIGNIFICANT = 0.05
 NO_PATH = "There is no evidence for these genes: no path in the network leads to a known gene."
+
+Stream: TypeAlias = Callable[[pd.DataFrame], None]
 
 
 @dataclass(frozen=True)
@@ -40,6 +46,12 @@ class Shown:
         """Refuse a result that would not fit in memory."""
         if sets * (self.top or targets) > MAX_ROWS:
             raise KgError(f"That would be more than {MAX_ROWS:,} rows: lower --top, or rank fewer sets at once.")
+
+    def block_size(self, usual: int, targets: int) -> int:
+        """How many sets to rank at once, so that their rows take little memory."""
+        is_filtered = self.threshold is not None or self.max_fdr is not None
+        rows = self.top or (targets // 10 if is_filtered else targets)
+        return int(np.clip(ROWS_IN_A_PART // max(rows, 1), 1, usual))
 
     def rows(self, scores: Array, rates: Array | None) -> list[tuple[int, int]]:
         """The rank and the position of each row that is shown. A filter leaves the ranks as they are."""
@@ -74,13 +86,53 @@ class SetRanking:
         ]
 
 
-def as_table(rankings: list[SetRanking]) -> pd.DataFrame:
-    """All the rows, with their set's name where there are several."""
-    rows = [row for ranking in rankings for row in ranking.rows]
-    columns = {name: [row[name] for row in rows] for name in rankings[0].columns}
-    if len(rankings) > 1:
-        columns = {"set": [ranking.gene_set.name for ranking in rankings for _ in ranking.rows], **columns}
-    return pd.DataFrame(columns)
+def tables(rankings: Iterable[SetRanking], are_several: bool) -> Iterator[pd.DataFrame]:
+    """The rows in parts of whole sets, each with its set's name where there are several."""
+    columns: dict[str, list[Any]] = {}
+    for ranking in rankings:
+        if len(columns.get("rank", ())) >= ROWS_IN_A_PART and ranking.rows:
+            yield pd.DataFrame(columns)
+            columns = {}
+        if are_several:
+            columns.setdefault("set", []).extend([ranking.gene_set.name] * len(ranking.rows))
+        for name in ranking.columns:
+            columns.setdefault(name, []).extend([row[name] for row in ranking.rows])
+    yield pd.DataFrame(columns)
+
+
+def result_of(
+    question: str,
+    rankings: Iterable[SetRanking],
+    sets: int,
+    feedback: Feedback,
+    provenance: Provenance,
+    stream: Stream | None,
+    without: Sequence[str] = (),
+) -> Result:
+    """With all rows `without` some columns, or with none if they go to a `stream` as they are made."""
+    unremarkable: list[str] = []
+
+    def noted(ranking: SetRanking) -> SetRanking:
+        unremarkable.extend([ranking.gene_set.name] if ranking.significant == 0 else [])
+        return replace(ranking, columns=[name for name in ranking.columns if name not in without])
+
+    parts = tables(map(noted, rankings), sets > 1)
+    rows = _streamed(parts, stream) if stream else _joined(list(parts))
+    return Result(question, rows, feedback, provenance, _verdict(unremarkable, sets))
+
+
+def _joined(parts: list[pd.DataFrame]) -> pd.DataFrame:
+    return pd.concat(parts, ignore_index=True) if len(parts) > 1 else parts[0]
+
+
+def _streamed(parts: Iterator[pd.DataFrame], stream: Stream) -> pd.DataFrame:
+    stream(first := next(parts))
+    try:
+        for part in parts:
+            stream(part)
+    except GraphChanged:  # starting again would repeat the rows that are out
+        raise KgError("A load changed the graph, so these rows are not all: run the command again.") from None
+    return first[:0]
 
 
 def abridged(names: list[str]) -> str:
@@ -91,24 +143,24 @@ def abridged(names: list[str]) -> str:
 
 def rank_in_blocks(
     sets: list[GeneSet], rank: Callable[[list[GeneSet]], list[SetRanking]], size: int, feedback: Feedback
-) -> list[SetRanking]:
+) -> Iterator[SetRanking]:
     """A ranking for each set, `size` at a time. It is an error if none has any evidence."""
     blocks = in_blocks(lambda block: rank([sets[number] for number in block]), len(sets), size)
-    rankings = [ranking for block in track(blocks, -(-len(sets) // size), "gene sets") for ranking in block]
-    without = [ranking.gene_set.name for ranking in rankings if not ranking.has_evidence]
+    without = []
+    for block in track(blocks, -(-len(sets) // size), "gene sets"):
+        without += [ranking.gene_set.name for ranking in block if not ranking.has_evidence]
+        yield from block
     if len(without) == len(sets):
         raise NoEvidenceError(NO_PATH)
     if without:
         feedback.note(f"{len(without):,} sets have no evidence, and no ranking: {'; '.join(without[:5])}")
-    return rankings
 
 
-def verdict(rankings: list[SetRanking]) -> str | None:
+def _verdict(unremarkable: list[str], sets: int) -> str | None:
     """What a reader must know before the rows: that they may be chance."""
-    empty = [ranking.gene_set.name for ranking in rankings if ranking.significant == 0]
-    if not empty:
+    if not unremarkable:
         return None
     nothing = f"Nothing is significant at an FDR of {SIGNIFICANT}"
-    if len(empty) == len(rankings):
+    if len(unremarkable) == sets:
         return f"{nothing}: these rows may be chance."
-    return f"{nothing} for {len(empty):,} of the {len(rankings):,} sets, such as {empty[0]}."
+    return f"{nothing} for {len(unremarkable):,} of the {sets:,} sets, such as {unremarkable[0]}."

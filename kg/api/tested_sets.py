@@ -1,5 +1,6 @@
 """Rows for gene sets from a test of enrichment."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Protocol
 
@@ -61,14 +62,15 @@ class TestedSets:
     names: Names
     shown: Shown
 
-    def rank(self, found: GeneSets, background: Any, feedback: Feedback) -> list[SetRanking]:
+    def rank(self, found: GeneSets, background: Any, feedback: Feedback) -> Iterator[SetRanking]:
         """A ranking for each set."""
         self.shown.check_size(len(found.sets), len(self.method.targets.numbers))
         sets = in_network(found, self.method.knowledge, feedback)
         note_missing_evidence(self.method, feedback)
         self._studies = Studies(self.snapshot, self.method.knowledge, background)
         self._studies.describe(sets, feedback)
-        return rank_in_blocks(sets, lambda block: list(map(self._ranking, block)), SETS_AT_ONCE, feedback)
+        size = self.shown.block_size(SETS_AT_ONCE, len(self.method.targets.numbers))
+        return rank_in_blocks(sets, lambda block: list(map(self._ranking, block)), size, feedback)
 
     def _ranking(self, gene_set: GeneSet) -> SetRanking:
         query = self._studies.query(gene_set)

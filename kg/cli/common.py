@@ -47,19 +47,37 @@ def group(**settings: Any) -> typer.Typer:
     return _Group(**{"no_args_is_help": True, "rich_markup_mode": None, **settings})
 
 
-def show(frame: "pd.DataFrame", form: str) -> None:
-    """Print a result."""
-    show_rows(output.records(frame), list(frame.columns), form)
+def show(frame: "pd.DataFrame", form: str, is_first: bool = True, is_last: bool = True) -> None:
+    """Print a result, or one of its parts."""
+    show_rows(output.records(frame), list(frame.columns), form, is_first, is_last)
 
 
-def show_rows(rows: list[dict[str, Any]], columns: list[str], form: str) -> None:
+def show_rows(
+    rows: list[dict[str, Any]], columns: list[str], form: str, is_first: bool = True, is_last: bool = True
+) -> None:
     """Print rows that are no DataFrame."""
     if form == Format.json:
-        print("[" + ",\n ".join(json.dumps(row, default=str) for row in rows) + "]")
+        listed = ",\n ".join(json.dumps(row, default=str) for row in rows)
+        print("[" if is_first else ",\n ", listed, sep="", end="]\n" if is_last else "")
     elif form == Format.tsv:
-        output.write_tsv_rows(rows, columns, sys.stdout)
+        output.write_tsv_rows(rows, columns if is_first else None, sys.stdout)
     else:
         output.write_table(rows, columns, sys.stdout)
+
+
+class Parts:
+    """Prints a long result as it comes. The latest part is held back, so that a short result is shown whole."""
+
+    def __init__(self, form: str) -> None:
+        self.form, self.has_begun = form, False
+        self.latest: pd.DataFrame | None = None
+
+    def add(self, part: "pd.DataFrame") -> None:
+        """Take the next part."""
+        if self.latest is not None:
+            show(self.latest, self.form, is_first=not self.has_begun, is_last=False)
+            self.has_begun = True
+        self.latest = part
 
 
 def show_one(row: dict[str, Any], form: str) -> None:

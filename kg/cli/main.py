@@ -91,6 +91,8 @@ def main() -> None:
         application(called)(prog_name="kg")
     except KgError as error:
         sys.exit(f"Error: {printable(str(error))}")
+    except MemoryError:
+        sys.exit("Error: There is not enough memory for that: ask for fewer rows, sets or patients at once.")
     except BrokenPipeError:  # the reader, such as `head`, has had enough
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except OSError as error:

@@ -1,6 +1,8 @@
 """kg rank, kg predict."""
 
 import sys
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -10,7 +12,7 @@ import typer
 import kg
 from kg.analytics.methods import GeneRanker, PhenotypeRanker
 from kg.assembly.functions import MAX_SIZE, MIN_SIZE
-from kg.cli.common import Format, FormatOption, group, say, show, show_one
+from kg.cli.common import Format, FormatOption, Parts, group, say, show, show_one
 from kg.cli.known_genes import show_known_then_candidates
 from kg.cli.options import CANDIDATES, GENE_SET, SELECTION, SYMPTOMS, scoring, typed_or_file
 from kg.cli.patients import show_patients
@@ -42,7 +44,7 @@ def phenotypes(
 ) -> None:
     """Which diseases does this gene set point to, or which may this patient have?"""
     with kg.connect() as graph:
-        show_ranking(graph.rank_phenotypes(genes, save=save, report=report, **options), form, ids)
+        _show_as_it_comes(partial(graph.rank_phenotypes, genes, save=save, report=report, **options), form, ids)
 
 
 @rank.command()
@@ -82,9 +84,8 @@ def functions(
 ) -> None:
     """Which GO terms or pathways does this gene set point to?"""
     with kg.connect() as graph:
-        show_ranking(
-            graph.rank_functions(genes, min_size=min_size, max_size=max_size, report=report, **options), form, ids
-        )
+        options |= {"min_size": min_size, "max_size": max_size}
+        _show_as_it_comes(partial(graph.rank_functions, genes, report=report, **options), form, ids)
 
 
 @scoring(GeneRanker, *SELECTION, "keep")
@@ -97,8 +98,20 @@ def predict(
         show_one(records(graph.predict(top=top, **options))[0], form)
 
 
+def _show_as_it_comes(ranked: Callable[..., pd.DataFrame], form: str, ids: Path | None) -> None:
+    parts = Parts(form)
+    frame = ranked(stream=parts.add)
+    if parts.latest is not None:
+        parts.latest.attrs, frame = frame.attrs, parts.latest
+    show_ranking(frame, form, ids, has_begun=parts.has_begun)
+
+
 def show_ranking(
-    frame: pd.DataFrame, form: str = Format.table, ids: Path | None = None, is_narrowed: bool = False
+    frame: pd.DataFrame,
+    form: str = Format.table,
+    ids: Path | None = None,
+    is_narrowed: bool = False,
+    has_begun: bool = False,
 ) -> None:
     """Print a ranking, after a line that says what it was made with."""
     if ids:
@@ -111,10 +124,10 @@ def show_ranking(
     )
     say(f"With {', '.join(made_with)}:")
     if verdict := frame.attrs["verdict"]:
-        print(printable(verdict), file=sys.stdout if form == Format.table else sys.stderr)
+        print(printable(verdict), file=sys.stdout if form == Format.table and not has_begun else sys.stderr)
     if form == Format.table and "patients" in frame.attrs:
         show_patients(frame)
     elif form == Format.table and "known_for" in frame and not is_narrowed:
         show_known_then_candidates(frame)
     else:
-        show(frame, form)
+        show(frame, form, is_first=not has_begun)

@@ -190,7 +190,9 @@ class LocalServer:
                 stdin=subprocess.DEVNULL,
                 stdout=output,
                 stderr=output,
-                start_new_session=True,  # Ctrl-C in the command's terminal must not reach the server
+                # Ctrl-C in the command's terminal, and its closing, must not reach the server.
+                start_new_session=True,
+                creationflags=getattr(subprocess, "DETACHED_PROCESS", 0),  # the same on Windows
             )
 
     def _answers(self, process: psutil.Process) -> bool:

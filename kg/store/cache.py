@@ -6,7 +6,7 @@ import os
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -14,9 +14,10 @@ import numpy as np
 import scipy.sparse as sp
 
 from kg import analytics, cypher
+from kg.analytics.arrays import follow_blocks
 from kg.analytics.memo import Arrays
 from kg.home import replacing
-from kg.progress import log
+from kg.progress import step, track
 
 DEFAULT_LIMIT_GB = 3.0
 SECONDS_TO_ABANDON = 3600
@@ -45,9 +46,7 @@ class Cache:
                 arrays: Arrays = _Decoded(dict(stored))
             os.utime(file)
             return arrays
-        if not key.startswith("graph-"):
-            log.info("Preparing %s for this graph, once …", key.rpartition("-")[0])
-        arrays = compute()
+        arrays = compute() if key.startswith("graph-") else _with_progress(key.rpartition("-")[0], compute)
         with suppress(OSError):  # a full disk costs time, not the answer
             self.folder.mkdir(exist_ok=True)
             with replacing(file) as temporary, temporary.open("wb") as target:
@@ -74,6 +73,15 @@ class Cache:
                 file.unlink()
             else:
                 room -= status.st_size
+
+
+def _with_progress(name: str, compute: Callable[[], Arrays]) -> Arrays:
+    earlier = follow_blocks.set(partial(track, title=name))
+    try:
+        with step(f"Preparing {name} for this graph, once"):
+            return compute()
+    finally:
+        follow_blocks.reset(earlier)
 
 
 def _encoded(arrays: Arrays) -> dict[str, Any]:
