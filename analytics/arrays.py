@@ -103,8 +103,7 @@ def padded(matrix: Sparse, rows: int = 0, columns: int = 0) -> Sparse:
 
 def max_product(left: Sparse, right: Sparse) -> Sparse:
     """The matrix product with a maximum in place of the sum."""
-    entries = left[:, np.flatnonzero(np.diff(right.indptr))].tocoo()
-    right = right[np.flatnonzero(np.diff(right.indptr))]
+    entries = left.tocoo()
     counts = np.diff(right.indptr)[entries.col]
     at = np.repeat(right.indptr[entries.col] - np.cumsum(counts) + counts, counts) + np.arange(counts.sum())
     values = np.repeat(entries.data, counts) * right.data[at]

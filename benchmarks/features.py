@@ -113,8 +113,7 @@ def _many_clients(name, ask):
     """Fifty at once, each asking again as soon as it has its answer."""
 
     def gigabytes():
-        tools = [one for one in psutil.Process().children() if "serve" in one.cmdline()]
-        return sum(tool.memory_info().rss for tool in tools) / 2**30
+        return sum(one.memory_info().rss for one in psutil.Process().children() if one.name() != "java") / 2**30
 
     before = gigabytes()
     with ThreadPoolExecutor(50) as pool:

@@ -25,8 +25,8 @@ def printable(text: str) -> str:
 
 def records(frame: "pd.DataFrame") -> list[dict[str, Any]]:
     """Rows in Python's own types, with None for what is missing."""
-    columns = [[_present(value) for value in frame.iloc[:, at].tolist()] for at in range(frame.shape[1])]
-    return [dict(zip(frame.columns, row, strict=True)) for row in zip(*columns, strict=True)]
+    names, columns = frame.columns.tolist(), (map(_present, column.tolist()) for _, column in frame.items())
+    return [dict(zip(names, row, strict=True)) for row in zip(*columns, strict=True)]
 
 
 def _present(value: Any) -> Any:

@@ -1,6 +1,6 @@
 """The record of what a result was made with."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any
 
 
@@ -42,4 +42,5 @@ class Provenance:
 
     def to_data(self) -> dict[str, Any]:
         """As plain values, fit for JSON."""
-        return asdict(self)
+        records = {name: [{**vars(one)} for one in getattr(self, name)] for name in ("weights", "inputs")}
+        return {**vars(self), "parameters": {**self.parameters}, **records}

@@ -125,9 +125,7 @@ def kinds_of_write(folder):
         "functions": replacing("functions", ".gmt", table(("one", "", *GENES), ("two", "", "FAMA1")), "--collection=x"),
         "profiles": replacing("profiles", ".tsv", constraint),
         "literature": replacing("literature", ".tsv", papers),
-        "similarity": replacing(
-            "similarity", ".tsv", table((600101, 600201, 0.6), (600102, 600202, 0.7)), "--network=x"
-        ),
+        "similarity": replacing("similarity", ".tsv", alike, "--network=x"),
         "cases": [("load", "cases", file("lab.tsv", cases), "--source=lab"), ("cases", "delete", "lab", "--yes")],
         "annotations": [
             ("load", "annotations", file("older.hpoa", older), "--release=2021-01-01"),

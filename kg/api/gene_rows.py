@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from kg.analytics.arrays import Array
-from kg.assembly.diseases import diseases_of
+from kg.assembly.diseases import Diseases, diseases_of
 from kg.assembly.gene_diseases import gene_diseases
 from kg.assembly.groups import KnownGenes
 from kg.store.catalog import Selection
@@ -27,18 +27,21 @@ def relation_to_disease(snapshot: Snapshot, selection: Selection, disease: str, 
         related = dict.fromkeys(diseases.of_phenotype[phenotypes if len(phenotypes) else of_relatives].tolist())
         in_order = [] if list(related) == [number] else sorted(related, key=lambda other: other != number)
         sources = {source for other in related if other in standings for source in standings[other].source.split(", ")}
-        columns["known_for"].append(_listed(snapshot, in_order))
+        columns["known_for"].append(_listed(diseases, in_order))
         columns["source"].append(", ".join(sorted(sources)))
-        columns["diseases"].append(_listed(snapshot, [other for other in standings if other not in related]))
+        columns["diseases"].append(_listed(diseases, [other for other in standings if other not in related]))
     return columns
 
 
 def own_diseases(snapshot: Snapshot, selection: Selection, genes: Array) -> dict[str, Any]:
     """The columns `known` and `diseases`, for a query that is no disease."""
     numbers = [list(gene_diseases(snapshot, selection).of(gene)) for gene in genes.tolist()]
-    return {"known": np.array(list(map(bool, numbers)), bool), "diseases": [_listed(snapshot, one) for one in numbers]}
+    return {
+        "known": np.array(list(map(bool, numbers)), bool),
+        "diseases": [_listed(diseases_of(snapshot), one) for one in numbers],
+    }
 
 
-def _listed(snapshot: Snapshot, numbers: list[int]) -> str:
+def _listed(diseases: Diseases, numbers: list[int]) -> str:
     more = [f"+{len(numbers) - LISTED_DISEASES}"] if len(numbers) > LISTED_DISEASES else []
-    return "; ".join([*map(diseases_of(snapshot).label, numbers[:LISTED_DISEASES]), *more])
+    return "; ".join([*map(diseases.label, numbers[:LISTED_DISEASES]), *more])

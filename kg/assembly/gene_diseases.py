@@ -1,6 +1,7 @@
 """What the sources say of each gene's diseases. These are facts, and no score bears on them."""
 
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
@@ -33,8 +34,9 @@ class GeneDiseases:
         self._starts = np.searchsorted(self._stored["gene"][self._rows], np.arange(snapshot.count("Gene") + 1))
         releases = map(snapshot.catalog.release, snapshot.catalog.associations_as_of(selection.release))
         self._source_of = {release.name: f"{release.source} {release.date}" for release in releases}
+        self.of = cache(self._of)
 
-    def of(self, gene: int) -> dict[int, Standing]:
+    def _of(self, gene: int) -> dict[int, Standing]:
         """By the number of each disease of the gene at this position in the graph."""
         rows_of: dict[int, list[int]] = {}
         for row in self._rows[self._starts[gene] : self._starts[gene + 1]].tolist():

@@ -36,12 +36,15 @@ def hierarchy(snapshot: Snapshot, selection: Selection, genes: Array) -> Hierarc
 
 def member_shares(snapshot: Snapshot, knowledge: Knowledge, numbers: Array) -> Sparse:
     """m × q: the phenotypes of these diseases. Their own entries have half of the weight, and their subtypes half."""
-    diseases, position = diseases_of(snapshot), snapshot.phenotypes.position
-    ranked = [position[phenotype] for phenotype in knowledge.phenotypes]
-    own = diseases.entries[numbers][:, ranked]
-    of_subtypes = sp.csr_array(diseases.members[numbers][:, ranked] - own)
-    shares = sp.csr_array(row_shares(own) + row_shares(of_subtypes))
-    return sp.csr_array(row_shares(shares).T)
+
+    def of_all() -> Sparse:
+        diseases, position = diseases_of(snapshot), snapshot.phenotypes.position
+        ranked = [position[phenotype] for phenotype in knowledge.phenotypes]
+        own = diseases.entries[:, ranked]
+        of_subtypes = sp.csr_array(diseases.members[:, ranked] - own)
+        return row_shares(sp.csr_array(row_shares(own) + row_shares(of_subtypes)))
+
+    return sp.csr_array(snapshot.keep(("member shares", knowledge.digest), of_all)[numbers].T)
 
 
 def families(snapshot: Snapshot, phenotypes: Array) -> Arrays:

@@ -8,6 +8,7 @@ from typing import Annotated
 
 import typer
 import uvicorn
+from threadpoolctl import threadpool_limits
 
 import kg
 from kg.api.graph import Graph
@@ -43,7 +44,8 @@ def serve(
         logging.getLogger("kg").setLevel(logging.ERROR)  # patients' terms and genes stay out of the log
         threading.Thread(target=_warm_up, args=(graph,), daemon=True).start()
         app = create_app(graph, (host, *(allow_host or ())), can_save=not read_only)
-        with suppress(KeyboardInterrupt):
+        # Requests have their own threads, and BLAS's would spin on the cores that those need.
+        with suppress(KeyboardInterrupt), threadpool_limits(1, "blas"):
             uvicorn.Server(uvicorn.Config(app, log_level="warning", access_log=False, limit_concurrency=500)).run(
                 [listener]
             )
