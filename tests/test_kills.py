@@ -1,5 +1,9 @@
 """A few of the kills that tests/soak.py makes by the hundred."""
 
+import os
+import signal
+import threading
+
 import pytest
 
 from tests import kills
@@ -35,3 +39,19 @@ def test_a_killed_first_download_goes_on_where_it_was(tmp_path):
     finally:
         job.server.stop()
     assert len(job.mirror.jars) <= len(job.mirror.served) < len(job.mirror.jars) + 50
+
+
+def test_an_interrupt_within_a_long_write_ends_it_at_once_and_the_connection_goes_on(fresh):
+    def endless(transaction):
+        transaction.rows("graph.save", {"label": "Note"}, name="half", properties={})
+        threading.Timer(0.3, os.kill, (os.getpid(), signal.SIGINT)).start()
+        transaction._transaction.run("UNWIND range(1, 100000000000) AS n RETURN sum(n % 7)").consume()
+
+    handler = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        with pytest.raises(KeyboardInterrupt), fresh.store.writing():
+            fresh.database.write(endless)
+    finally:
+        signal.signal(signal.SIGINT, handler)
+    fresh.use_network("ppi")
+    assert fresh.query("MATCH (n:Note) RETURN n").empty

@@ -1,5 +1,6 @@
 """`kg quickstart` on today's human data, and then the examples of the docs, as a reader would run them."""
 
+import inspect
 import os
 import re
 import shutil
@@ -9,6 +10,7 @@ from pathlib import Path
 
 import pytest
 
+from kg.api.graph import Graph
 from kg.cypher.guide import SLIDES
 from kg.cypher.library import library
 from tests.conftest import ROOT, SHARED, Command, needs_shared, serving
@@ -19,14 +21,13 @@ EXAMPLES = [
     for page in PAGES
     for number, (language, code) in enumerate(re.findall(r"(?s)```(sh|python|cypher)\n(.*?)```", page.read_text()))
 ]
-# A write makes the next command export the graph again.
-EXAMPLES.sort(key=lambda example: bool(re.search("--save|kg modules", example.values[1])))
 
 
 @pytest.fixture(scope="module")
 def starter(tmp_path_factory):
     for graph in serving(tmp_path_factory.mktemp("starter")):
-        graph.printed = Command(graph.home)("quickstart").out
+        # This one server does enough work to repay Java's optimising compiler.
+        graph.printed = Command(graph.home, JDK_JAVA_OPTIONS="-XX:+TieredCompilation")("quickstart").out
         yield graph
 
 
@@ -153,3 +154,17 @@ def test_links_lead_somewhere(page):
         if anchor:
             headings = re.findall(r"(?m)^#+ (.*)", target.read_text())
             assert anchor in [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+
+
+def test_the_reference_lists_each_call_with_its_arguments():
+    page = (ROOT / "docs/python.md").read_text()
+    groups = dict(re.findall(r"(?m)^\| \[?([A-Z]{4,})\b\S* \| (.*) \|$", page))
+    calls = dict(re.findall(r"`(\w+)\(([^`]*)\)`", page))
+    for name, verb in inspect.getmembers(Graph, inspect.isfunction):
+        if not name.startswith(("_", "load_")):
+            listed = calls[name]
+            while groups.keys() & set(re.findall(r"\w+", listed)):
+                listed = re.sub("[A-Z]{4,}", lambda group: groups[group[0]], listed)
+            _, *arguments = inspect.signature(verb).parameters.values()
+            named = {one.name for one in arguments if one.kind != one.VAR_KEYWORD}
+            assert named <= set(re.findall(r"\w+", listed)), name

@@ -17,7 +17,7 @@ from kg.version import VERSION
 
 # Each command's module, and its line in the help.
 COMMANDS = {
-    "quickstart": ("quickstart", "Start Neo4j, load today's human data, store predictions, and show first answers."),
+    "quickstart": ("quickstart", "Start Neo4j, load public human data, store predictions, and show first answers."),
     "rank": ("rank", "Rank diseases or functions for genes, genes for a disease, or either for patients."),
     "explain": (
         "explain",

@@ -90,6 +90,10 @@ def aside(work: Callable[Concatenate[Transaction, P], T]) -> Callable[Concatenat
     return counted
 
 
+def _follows_an_interrupt(error: BaseException | None) -> bool:
+    return error is not None and (isinstance(error, KeyboardInterrupt) or _follows_an_interrupt(error.__context__))
+
+
 class Database:
     """The connection to Neo4j."""
 
@@ -126,19 +130,38 @@ class Database:
             self._connected[1].close()
             self._connected = None
 
-    def session(self, writable: bool = False, bookmarks: neo4j.Bookmarks | None = None) -> neo4j.Session:
+    @contextmanager
+    def session(self, writable: bool = False, bookmarks: neo4j.Bookmarks | None = None) -> Iterator[neo4j.Session]:
         """A session of the driver's, which only reads unless it is `writable`."""
         if self._connected is None:
             self.connect()
         assert self._connected
         address, driver = self._connected
-        return driver.session(
+        session = driver.session(
             database=address.database,
             default_access_mode=neo4j.WRITE_ACCESS if writable else neo4j.READ_ACCESS,
             bookmarks=bookmarks,
             # In a cluster, a read must wait for what this program has written.
             bookmark_manager=driver.execute_query_bookmark_manager if address.uri.startswith("neo4j") else None,
         )
+        with self._interruptible(session):
+            yield session
+
+    @contextmanager
+    def _interruptible(self, opened: neo4j.Session | neo4j.Transaction) -> Iterator[None]:
+        """After Ctrl-C the driver would wait for the statement's end, or trip over an answer that it has half read."""
+        try:
+            with opened:
+                try:
+                    yield
+                except KeyboardInterrupt:
+                    self.close()
+                    raise
+        except BaseException as error:
+            if not _follows_an_interrupt(error):
+                raise
+            self.close()
+            raise KeyboardInterrupt from None
 
     def read(
         self, name: str, words: dict[str, str] | None = None, after: neo4j.Bookmarks | None = None, /, **parameters: Any
@@ -153,11 +176,7 @@ class Database:
         for attempt in range(READ_RETRIES + 1):
             try:
                 with self.session(writable, after) as session:
-                    try:
-                        return work(session)
-                    except KeyboardInterrupt:
-                        self.close()  # or else the session would wait for the statement's end
-                        raise
+                    return work(session)
             except Neo4jError as error:
                 if writable or "Outdated" not in str(error.code) or attempt == READ_RETRIES:
                     raise
@@ -192,7 +211,7 @@ class Database:
             try:
                 with (
                     self.session(writable=True) as session,
-                    session.begin_transaction({"genekg": "write"}) as transaction,
+                    self._interruptible(transaction := session.begin_transaction({"genekg": "write"})),
                 ):
                     self._confirm_write_lock()  # whoever takes it later waits for this transaction
                     return work(Transaction(transaction))
