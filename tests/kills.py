@@ -262,7 +262,7 @@ def cut_short(job, blow, step, pause=0.0):
 
 
 def at_random(job, blow, chance):
-    return cut_short(job, blow, chance.randint(0, job.steps) or chance.randint(0, 1), chance.uniform(0, job.pause))
+    return cut_short(job, blow, chance.randint(0, job.steps) or chance.randint(0, 3) > 0, chance.uniform(0, job.pause))
 
 
 def _heed_interrupts():

@@ -35,6 +35,8 @@ def _run(environment, words, errors):
         main()
     except KeyboardInterrupt:
         sys.exit(130)
+    finally:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 
 class Forked:
@@ -63,7 +65,7 @@ class Forked:
 class Alternating(Job):
     """Two commands, each of which leads from the other's state to its own."""
 
-    steps, pause = 2, 0.015
+    steps, pause = 1, 0.02
 
     def __init__(self, graph, folder, commands):
         super().__init__(graph, folder)
@@ -88,7 +90,7 @@ class Alternating(Job):
         return self.commands[self.turn]
 
     def progress(self):
-        return self._open_writes(), super().progress()
+        return self._open_writes()
 
     def next_command(self):
         with kg.connect(self.graph.home) as graph:

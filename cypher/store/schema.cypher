@@ -35,14 +35,16 @@ CREATE INDEX genekg_gene_set IF NOT EXISTS FOR (n:GeneSet) ON (n.name)
 CREATE FULLTEXT INDEX genekg_names IF NOT EXISTS FOR (n:Gene|Phenotype|Term) ON EACH [n.symbol, n.name, n.aliases]
 //: disease_names
 CREATE FULLTEXT INDEX genekg_diseases IF NOT EXISTS FOR (n:Disease) ON EACH [n.name, n.synonyms]
-//: result_words
+//: words
 // Neo4j takes a transaction of its own for each new word, which would pass for a change of the inputs.
+// Browser also warns of a query that has a word which is not in use yet.
 CALL () { UNWIND ['GenekgCounter', 'GenekgPending', 'Module'] AS word CALL db.createLabel(word) }
-CALL () { UNWIND ['PREDICTED_FOR', 'WAS_PREDICTED_FOR', 'CONTAINS', 'AROUND', 'ENRICHED_FOR'] AS word CALL db.createRelationshipType(word) }
+CALL () { UNWIND ['PREDICTED_FOR', 'WAS_PREDICTED_FOR', 'CONTAINS', 'AROUND', 'ENRICHED_FOR',
+  'SOLVED_BY', 'DIAGNOSED_WITH', 'LACKS_TERM'] AS word CALL db.createRelationshipType(word) }
 UNWIND ['slot', 'writes_aside', 'action', 'remove_rows', 'remove_run', 'method', 'parameters', 'network', 'similarity', 'release',
   'selection', 'inputs', 'provenance', 'target', 'top', 'live', 'status', 'stale', 'created', 'rows', 'hide_known', 'genes',
   'gene_weights', 'content', 'weight', 'score', 'rank', 'known', 'sibling', 'run', 'p_value', 'fdr', 'overlap', 'seed', 'size',
-  'conductance', 'median_rank'] AS word
+  'conductance', 'median_rank', 'grade', 'default_interactions'] AS word
 CALL db.createProperty(word)
 //: await
 CALL db.awaitIndexes(600)

@@ -185,8 +185,10 @@ def _from_variant_table(source: Source, genes: GeneIndex, options: ReadingOption
         return None
     if options.gene_column:
         gene_columns = chosen_gene_column(column_named(grid.columns, options.gene_column, "--gene-column", source.name))
+    elif others := [one for one in grid.columns if one not in (patient, *described)]:
+        gene_columns = find_gene_columns(others, source.name)
     else:
-        gene_columns = find_gene_columns([one for one in grid.columns if one not in (patient, *described)], source.name)
+        raise InputError(f"{source.name} has no column of genes: add one, or name it with --gene-column.")
     cells = read_columns([column.position for column in (*gene_columns.columns, *described, *filter(None, [patient]))])
 
     def rows(columns: list[Column]) -> list[list[str]]:

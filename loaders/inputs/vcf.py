@@ -103,7 +103,7 @@ class Vcf:
     def __init__(self, source: Source, rules: VariantRules) -> None:
         self._file, self._rules = source.name, rules
         self._lines = enumerate(
-            (line for block in source.blocks() for line in block.removesuffix("\n").split("\n")), start=1
+            (line.rstrip(" ") for block in source.blocks() for line in block.removesuffix("\n").split("\n")), start=1
         )
         described, self.samples = self._header()
         self._key = next((key for key in ("CSQ", "vep", "ANN") if "|" in described.get(key, "")), "")

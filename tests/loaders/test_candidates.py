@@ -119,3 +119,12 @@ def test_a_damaged_vcf_is_read_or_refused_by_name(text):
         assert set(read(text, sample="child").variants) <= set(GENES.position)
     except InputError as error:
         assert "variants.txt" in str(error)
+
+
+def test_spaces_at_the_ends_of_a_vcfs_lines_change_no_genotype():
+    assert read(TRIO.replace("\n", " \n"), sample="mother").variants == read(TRIO, sample="mother").variants
+
+
+def test_a_table_of_variants_without_genes_says_so():
+    with pytest.raises(InputError, match="no column of genes"):
+        read("sample\tvariant\nAAA1\tc.1A>G\nBBB2\tc.2del\n")
