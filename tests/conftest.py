@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 
 import kg
+from kg.server import local, settings
 from tests import world
 
 ROOT = Path(__file__).parent.parent
@@ -25,9 +26,16 @@ for variable in [name for name in os.environ if name.startswith(("NEO4J_", "OMIM
 os.environ.setdefault("JDK_JAVA_OPTIONS", "-XX:TieredStopAtLevel=1")
 
 
+# The tests empty and fill their graphs all the time, after which Neo4j would plan every statement anew.
+local.local_settings = lambda *ports: {**settings.local_settings(*ports), "dbms.cypher.min_replan_interval": "1h"}
+# These restart a server, which then has to plan them all again too.
+RESTARTING = ("backup", "concurrency", "faults", "kills", "released_formats")
+
+
 def pytest_collection_modifyitems(items):
-    """The starter graph takes longest, so one worker begins with it."""
-    items.sort(key=lambda item: item.path.name != "test_starter.py")
+    """The starter graph takes longest, so one worker begins with it. The other takes all the restarts in a row."""
+    first = [f"test_{name}.py" for name in ("starter", "browser", *RESTARTING)]
+    items.sort(key=lambda item: first.index(item.path.name) if item.path.name in first else len(first))
 
 
 class Command:

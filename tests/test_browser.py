@@ -85,7 +85,7 @@ def test_compose_accepts_the_file(monkeypatch):
 
 def test_a_server_with_the_compose_settings_through_neo4j_uri(page, dataset, tmp_path, monkeypatch):
     (guide_port,) = local._free_ports(0)
-    own_settings = settings.local_settings
+    own_settings = local.local_settings
 
     def as_composed(bolt, http):
         ports = {"7687": bolt, "7474": http, "7475": guide_port}

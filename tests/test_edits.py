@@ -80,7 +80,7 @@ def test_an_edit_outdates_its_own_type_and_gives_the_rankings_of_an_empty_cache(
     [
         ["CREATE (:Mine)", "MATCH (n:Mine) DELETE n"],
         ["UNWIND range(1, 50000) AS n CREATE (:Mine {number: n})"],
-        ["CREATE INDEX mine FOR (n:Mine) ON n.number", "DROP INDEX mine"],
+        ["CREATE INDEX numbers FOR (n:Mine) ON n.number", "DROP INDEX numbers"],
     ],
     ids=["came and went", "too much to read", "no data"],
 )

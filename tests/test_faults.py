@@ -78,9 +78,14 @@ def test_a_cache_that_is_damaged_stale_or_cannot_be_written_changes_no_ranking(f
     assert command(*RANK).out == edited != expected
 
 
-def test_taken_ports_and_a_pid_that_now_names_another_process(empty):
+def test_a_moved_home_then_taken_ports_and_a_pid_that_now_names_another_process(empty, tmp_path):
     server, command = empty.database.server, Command(empty.home)
-    server.stop()
+    process, moved = psutil.Process(server.pid), empty.home.rename(tmp_path / "moved")
+    try:
+        Command(moved)("db", "stop")
+        assert has_ended(process)
+    finally:
+        moved.rename(empty.home)
     file = empty.home / "server.json"
     record = json.loads(file.read_text())
     with (
@@ -175,13 +180,3 @@ def test_a_bookmark_that_the_server_does_not_know_is_forgotten(graph, tmp_path):
         expected = remote.releases()
         remote.database._connected[1].execute_query_bookmark_manager.update_bookmarks([], ["of another history"])
         assert remote.releases().equals(expected)
-
-
-def test_the_server_of_a_home_that_was_moved_is_stopped(empty, tmp_path):
-    server = psutil.Process(empty.database.server.pid)
-    empty.home.rename(tmp_path / "moved")
-    try:
-        Command(tmp_path / "moved")("db", "stop")
-        assert has_ended(server)
-    finally:
-        (tmp_path / "moved").rename(empty.home)

@@ -51,3 +51,8 @@ def test_a_changed_constant_never_meets_the_old_cache(graph, clone):
     before, file = ranking(), clone / "analytics/evidence/features.py"
     file.write_text(file.read_text().replace("NEAR = 50, 4", "NEAR = 3, 1"))
     assert ranking() != before
+
+
+def test_a_clone_and_its_installation_share_their_caches(tmp_path):
+    line = [sys.executable, "-c", "from kg.store.cache import code_checksum; print(code_checksum())"]
+    assert subprocess.check_output(line, cwd=ROOT) == subprocess.check_output(line, cwd=tmp_path)

@@ -26,8 +26,14 @@ EXAMPLES = [
 @pytest.fixture(scope="module")
 def starter(tmp_path_factory):
     for graph in serving(tmp_path_factory.mktemp("starter")):
-        # This one server does enough work to repay Java's optimising compiler.
-        graph.printed = Command(graph.home, JDK_JAVA_OPTIONS="-XX:+TieredCompilation")("quickstart").out
+        # A command starts this server, with the product's own settings and Java's optimising compiler.
+        command = Command(graph.home, JDK_JAVA_OPTIONS="-XX:+TieredCompilation")
+        command("db", "start")
+        # Quickstart passes over what is there, and its own numbers of predictions would take minutes to store.
+        graph.load_starter()
+        graph.predict(method="prince", top=3)
+        graph.predict(method="learned", top=10)
+        graph.printed = command("quickstart").out
         yield graph
 
 
@@ -122,7 +128,7 @@ def test_the_guides_queries_have_answers(starter):
     for name in {name for names in SLIDES.values() for name in names} - {"gene-cases"}:
         assert len(starter.query(library()[name].example())), name
     assert "FBN1" in {gene["symbol"] for gene in starter.query("disease-picture", phenotype="ORPHA:558")["gene"]}
-    assert starter.query("gene-profile", gene="FBN1").set_index("measure").loc["pLI", "value"] == 1
+    assert starter.query("gene-profile", gene="FBN1").set_index("measure").loc["pli", "value"] == 1
 
 
 def test_typical_patients_get_their_diagnosis(starter):

@@ -28,7 +28,7 @@ def code_checksum() -> str:
     """Of all the code that shapes a cached file, constants included. It is part of every key."""
     here = Path(__file__).parent
     folders = (here, here.with_name("assembly"), *(Path(package.__path__[0]) for package in (analytics, cypher)))
-    files = sorted(file for folder in folders for file in folder.rglob("*") if file.suffix in (".py", ".cypher"))
+    files = (file for folder in folders for file in sorted(folder.rglob("*")) if file.suffix in (".py", ".cypher"))
     return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()[:12]
 
 
