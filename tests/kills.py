@@ -60,7 +60,7 @@ class Job:
         raise NotImplementedError
 
     def start(self, words):
-        return self.command.start(*words, preexec_fn=_heed_interrupts)
+        return self.command.start(*words, preexec_fn=heed_interrupts)
 
     def progress(self):
         return State.read(self.graph.database).bookmarks.raw_values
@@ -265,6 +265,6 @@ def at_random(job, blow, chance):
     return cut_short(job, blow, chance.randint(0, job.steps) or chance.randint(0, 3) > 0, chance.uniform(0, job.pause))
 
 
-def _heed_interrupts():
+def heed_interrupts():
     """A shell's background jobs inherit an ignored SIGINT."""
     signal.signal(signal.SIGINT, signal.SIG_DFL)

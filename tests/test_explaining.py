@@ -24,7 +24,7 @@ def test_a_gene_sets_subnetwork_as_text_picture_and_cypher(graph, cli, page, tmp
     assert "fold enrichment" in cli(*words, "--picture", tmp_path / "why.html").out
     page.goto((tmp_path / "why.html").as_uri())
     assert page.locator("svg .node", has_text="FAMA11").is_visible()
-    assert page.locator("td", has_text=world.ODD_NAME).first.is_visible()
+    assert page.locator("td", has_text=world.ODD_NAME).count() == 2
     assert page.locator("b").count() == 0
     drawn = graph.query(cli(*words, "--format", "cypher").out).attrs["graph"]
     assert len(drawn["nodes"]) == page.locator("svg .node").count()

@@ -16,6 +16,7 @@ import kg
 from kg.server import jars, java
 from kg.server.processes import has_ended
 from tests.conftest import Command, contents
+from tests.kills import heed_interrupts
 from tests.mirror import Mirror
 from tests.world import table
 
@@ -156,7 +157,7 @@ def test_a_slow_query_shows_life_and_stops_at_the_first_interrupt(graph, cli):
         return len(graph.query("SHOW TRANSACTIONS YIELD currentQuery WHERE currentQuery STARTS WITH 'UNWIND range'"))
 
     endless = "UNWIND range(1, 100000000000) AS n RETURN sum(n % 7)"
-    process = cli.start("query", endless, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
+    process = cli.start("query", endless, preexec_fn=heed_interrupts)
     try:
         while not running() and process.poll() is None:
             time.sleep(0.1)

@@ -35,11 +35,9 @@ def relation_to_disease(snapshot: Snapshot, selection: Selection, disease: str, 
 
 def own_diseases(snapshot: Snapshot, selection: Selection, genes: Array) -> dict[str, Any]:
     """The columns `known` and `diseases`, for a query that is no disease."""
-    numbers = [list(gene_diseases(snapshot, selection).of(gene)) for gene in genes.tolist()]
-    return {
-        "known": np.array(list(map(bool, numbers)), bool),
-        "diseases": [_listed(diseases_of(snapshot), one) for one in numbers],
-    }
+    diseases, standings_of = diseases_of(snapshot), gene_diseases(snapshot, selection).of
+    numbers = [list(standings_of(gene)) for gene in genes.tolist()]
+    return {"known": np.array(list(map(bool, numbers)), bool), "diseases": [_listed(diseases, one) for one in numbers]}
 
 
 def _listed(diseases: Diseases, numbers: list[int]) -> str:

@@ -42,6 +42,11 @@ class Shown:
         is_filtered = threshold is not None or max_fdr is not None
         return cls(checked_top(top, is_filtered), threshold, max_fdr, significance or max_fdr is not None)
 
+    @property
+    def is_filtered(self) -> bool:
+        """Whether rows must pass a threshold or an FDR."""
+        return self.threshold is not None or self.max_fdr is not None
+
     def check_size(self, sets: int, targets: int) -> None:
         """Refuse a result that would not fit in memory."""
         if sets * (self.top or targets) > MAX_ROWS:
@@ -49,14 +54,12 @@ class Shown:
 
     def block_size(self, usual: int, targets: int) -> int:
         """How many sets to rank at once, so that their rows take little memory."""
-        is_filtered = self.threshold is not None or self.max_fdr is not None
-        rows = self.top or (targets // 10 if is_filtered else targets)
+        rows = self.top or (targets // 10 if self.is_filtered else targets)
         return int(np.clip(ROWS_IN_A_PART // max(rows, 1), 1, usual))
 
     def rows(self, scores: Array, rates: Array | None) -> list[tuple[int, int]]:
         """The rank and the position of each row that is shown. A filter leaves the ranks as they are."""
-        is_filtered = self.threshold is not None or self.max_fdr is not None
-        order = best_first(scores, 0 if is_filtered else self.top)
+        order = best_first(scores, 0 if self.is_filtered else self.top)
         passes = np.ones(len(order), bool)
         if self.threshold is not None:
             passes &= scores[order] > self.threshold

@@ -37,9 +37,7 @@ def mark_stale_runs(store: Store) -> None:
     runs = [run for run in stored_runs(snapshot) if run["status"] != "replaced" and "provenance" in run]
     marks = {run["id"]: mark for run in runs if (mark := _has_other_inputs(snapshot.catalog, run)) != run.get("stale")}
     if marks:
-        store.database.write_aside(
-            lambda transaction: transaction.rows("predictions.mark_stale", marks=[*marks.items()])
-        )
+        store.database.run_aside("predictions.mark_stale", marks=[*marks.items()])
 
 
 def _has_other_inputs(catalog: Catalog, run: Mapping[str, Any]) -> bool:

@@ -93,17 +93,18 @@ class LocalServer:
     def start(self) -> None:
         """Return once the server answers, starting it if need be."""
         if self._is_started():
-            return self._clear_abandoned_scratch()
+            self._clear_abandoned_scratch()
+            return
         with self.locked():
             if self._is_started():
-                return None
+                return
             with step("Starting Neo4j"):
                 has_moved = (process := self._process()) and not is_java_with(process.pid, self._home_argument())
                 if has_moved or not self._record().wanted:  # or a stop was killed halfway, or the record is lost
                     self.stop()
                 for _ in range(3):
                     if self._answers(self._process() or self._launch()):
-                        return None
+                        return
                     if "already in use" not in self._output():  # else a port was taken meanwhile: pick again
                         break
         raise ServerError(f"Neo4j did not start: see {self.folder / 'console.log'}.")

@@ -229,6 +229,10 @@ class Database:
         """One statement as its own transaction."""
         self.write(lambda transaction: transaction.rows(name, words, **parameters))
 
+    def run_aside(self, name: str, words: dict[str, str] | None = None, /, **parameters: Any) -> None:
+        """The same as a write aside."""
+        self.write_aside(lambda transaction: transaction.rows(name, words, **parameters))
+
     def write_batches(self, work: Callable[[Transaction, T], R], batches: Iterable[T]) -> Iterator[R]:
         """A transaction per batch, two at a time, while the next batch is prepared."""
         with ThreadPoolExecutor(WRITERS) as pool:

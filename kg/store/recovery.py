@@ -42,13 +42,9 @@ def recover(database: Database) -> None:
 def _each_edge_batch(database: Database, statement: str, task: Mapping[str, Any], **parameters: Any) -> None:
     words = NETWORK_WORDS[task["kind"]]
     batches = nodes_in_batches(database.read("networks.degrees", words)[0], EDGES_PER_DELETE)
-
-    def change(transaction: Transaction, nodes: list[int]) -> None:
-        transaction.rows(statement, words, nodes=nodes, **parameters)
-
     # Deleting locks both ends of an edge, so two writers would only deadlock.
     for nodes in track(batches, len(batches), "edges"):
-        database.write_aside(partial(change, nodes=nodes))
+        database.run_aside(statement, words, nodes=nodes, **parameters)
 
 
 def _remove_edges(database: Database, task: Mapping[str, Any]) -> None:
@@ -99,15 +95,11 @@ def _set_tags(transaction: Transaction, kind: str, name: str, tags: list[str] | 
 def _end_run(database: Database, task: Mapping[str, Any]) -> None:
     """A killed live run keeps the phenotypes that it finished. A kept run is whole or has no rows."""
     run = task["name"]
-
-    def remove(transaction: Transaction, batch: list[str]) -> None:
-        transaction.rows("predictions.delete_rows", phenotypes=batch, run=run)
-
     if task["remove_rows"]:
         ids = database.read("predictions.targets")[0][0]
         batches = [ids[start : start + PHENOTYPES_PER_DELETE] for start in range(0, len(ids), PHENOTYPES_PER_DELETE)]
         for batch in track(batches, len(batches), "removing predictions"):
-            database.write_aside(partial(remove, batch=batch))
+            database.run_aside("predictions.delete_rows", phenotypes=batch, run=run)
 
     def finish(transaction: Transaction) -> None:
         if task.get("remove_run"):
