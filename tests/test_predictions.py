@@ -88,3 +88,15 @@ def test_a_users_own_edit_shows_in_the_next_ranking(fresh):
         assert best() == ("OMIM:600509", "FAMB11") != before
         session.run("MATCH ()-[a:ASSOCIATED_WITH {by: 'me'}]->() SET a.weight = 1e-9").consume()
         assert best()[1] == before[1]
+
+
+def test_runs_of_one_second_are_listed_in_their_order(fresh):
+    runs = [fresh.predict(method="degree", top=1, keep=True)["run"][0] for _ in range(2)]
+    for order in (runs, runs[::-1]):
+        fresh.query(
+            """UNWIND [0, 1] AS place MATCH (run:Run {id: $ids[place]})
+               SET run.created = datetime({epochMillis: place})""",
+            ids=order,
+            write=True,
+        )
+        assert list(fresh.runs()["id"]) == order

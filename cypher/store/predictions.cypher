@@ -13,7 +13,8 @@ UNWIND $marks AS mark MATCH (run:Run {id: mark[0]}) SET run.stale = mark[1]
 
 //: runs
 MATCH (run:Run) WHERE run.selection IS NOT NULL AND run.inputs IS NOT NULL
-RETURN run {.*, created: toString(datetime.truncate('second', run.created))} AS run ORDER BY run.created
+WITH run ORDER BY run.created
+RETURN run {.*, created: toString(datetime.truncate('second', run.created))} AS run
 
 //: delete_live
 UNWIND $phenotypes AS id MATCH (t:Phenotype|Disease {id: id}) MATCH (:Gene)-[p:PREDICTED_FOR {method: $method}]->(t)
