@@ -113,7 +113,7 @@ def _many_clients(name, ask):
     """Fifty at once, each asking again as soon as it has its answer."""
 
     def gigabytes():
-        return sum(one.memory_info().rss for one in psutil.Process().children() if one.name() != "java") / 2**30
+        return sum(one.memory_info().rss for one in psutil.Process().children(True) if one.name() != "java") / 2**30
 
     before = gigabytes()
     with ThreadPoolExecutor(50) as pool:

@@ -29,7 +29,7 @@ def once(work, graph=None):
     def watch():
         while True:
             with suppress(psutil.Error):
-                children = [one for one in psutil.Process().children() if one.name() != "java"]
+                children = [one for one in psutil.Process().children(True) if one.name() != "java"]
                 is_command = getattr(work, "func", None) is subprocess.run
                 python = sum(one.memory_info().rss for one in children or [psutil.Process()] * (not is_command))
                 total = python + (psutil.Process(server).memory_info().rss if server else 0)

@@ -1,13 +1,20 @@
 """The web tool's API."""
 
+import asyncio
+import os
+import re
+import signal
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import httpx
+import psutil
 import pytest
 
+from kg.server.processes import has_ended
 from kg.web.guard import MAX_REQUEST_BYTES
+from kg.web.turns import Turns
 from tests import world
 from tests.conftest import web_tool
 
@@ -73,3 +80,37 @@ def test_twenty_clients_see_the_old_graph_or_the_new_during_a_load(fresh, write)
     assert old != new
     assert seen
     assert seen <= {old, new}
+
+
+@pytest.mark.parametrize("blow", [signal.SIGINT, signal.SIGKILL])
+def test_the_other_workers_answer_and_end_with_the_first(cli, blow):
+    process = cli.start("serve", "--port", "0", start_new_session=True)
+    address = re.search(r"http://\S+/", process.stdout.readline())[0]
+    first = psutil.Process(process.pid)
+    while not any(len(child.net_connections()) > 1 for child in first.children()):
+        assert httpx.get(f"{address}api/options", timeout=120).is_success  # until another has connected to Neo4j
+    children = first.children()
+    first.suspend()
+    try:
+        answer = httpx.post(f"{address}api/rank/genes", json={"phenotype": "600101"}, timeout=120)
+    finally:
+        first.resume()
+        os.killpg(process.pid, blow) if blow == signal.SIGINT else process.kill()
+    assert answer.json()["rows"][0]["name"] == "FAMA1"
+    assert "Traceback" not in process.communicate(timeout=120)[1]  # which also waits for all that share its output
+    assert not [child for child in psutil.wait_procs(children, 2)[1] if not has_ended(child)]
+
+
+def test_a_long_request_holds_up_no_other():
+    async def requests():
+        answered = asyncio.Event()
+
+        async def app(scope, receive, send):
+            await answered.wait() if scope["path"] == "/long" else answered.set()
+
+        turns = Turns(app)
+        await asyncio.gather(*(turns({"method": "POST", "path": path}, None, None) for path in ("/long", "/short")))
+        return answered.is_set()
+
+    with ThreadPoolExecutor(1) as thread:  # Playwright keeps a loop running on the main one
+        assert thread.submit(asyncio.run, asyncio.wait_for(requests(), 60)).result()

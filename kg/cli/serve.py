@@ -1,22 +1,15 @@
 """kg serve."""
 
-import logging
 import socket
-import threading
-from contextlib import suppress
 from typing import Annotated
 
 import typer
-import uvicorn
-from threadpoolctl import threadpool_limits
 
 import kg
-from kg.api.graph import Graph
 from kg.cli.common import say
-from kg.cypher import statement
 from kg.errors import KgError
-from kg.web.app import create_app
 from kg.web.guard import LOOPBACK_NAMES
+from kg.web.workers import Site, run_workers
 
 DEFAULT_PORT = 8765
 
@@ -30,6 +23,9 @@ def serve(
         list[str] | None, typer.Option(help="Another name under which browsers may reach it.")
     ] = None,
     read_only: Annotated[bool, typer.Option("--read-only", help="Do not let users save gene sets.")] = False,
+    workers: Annotated[
+        int, typer.Option(help="Processes that answer. Each needs a core and its own memory.", min=1, max=32)
+    ] = 2,
 ) -> None:
     with kg.connect() as graph:
         graph.choices()  # an empty graph is refused here, with what to do
@@ -41,14 +37,7 @@ def serve(
         )
         if host not in LOOPBACK_NAMES:
             say("It has no login: anyone who can reach this address can query the graph.")
-        logging.getLogger("kg").setLevel(logging.ERROR)  # patients' terms and genes stay out of the log
-        threading.Thread(target=_warm_up, args=(graph,), daemon=True).start()
-        app = create_app(graph, (host, *(allow_host or ())), can_save=not read_only)
-        # Requests have their own threads, and BLAS's would spin on the cores that those need.
-        with suppress(KeyboardInterrupt), threadpool_limits(1, "blas"):
-            uvicorn.Server(uvicorn.Config(app, log_level="warning", access_log=False, limit_concurrency=500)).run(
-                [listener]
-            )
+        run_workers(graph, Site(listener, (host, *(allow_host or ())), can_save=not read_only), workers)
 
 
 def _listen(host: str, port: int | None) -> socket.socket:
@@ -62,14 +51,3 @@ def _listen(host: str, port: int | None) -> socket.socket:
             listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # else each answer waits 40 ms for an ACK
             return listener
     raise KgError(f"Cannot listen on {host} ({problem}): choose another --host or --port.")
-
-
-def _warm_up(graph: Graph) -> None:
-    """Ask one question of each kind, so that the first visitor does not wait for the set-up."""
-    with suppress(KgError):
-        for gene, phenotype in graph.query(statement("graph.any_association")).to_numpy():
-            graph.rank_phenotypes([gene])
-            graph.explain(phenotype, [gene])
-            graph.search("a")
-            graph.explain(phenotype, [gene], as_set=True)
-            graph.rank_genes(terms=graph.search("a", kind="term")["id"].head(1).tolist())

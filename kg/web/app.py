@@ -19,6 +19,7 @@ from kg.output import records, write_tsv
 from kg.version import VERSION
 from kg.web import schemas
 from kg.web.guard import Guard
+from kg.web.turns import Turns
 
 # Resolved, because an editable install links to the files and StaticFiles refuses links.
 STATIC = Path(__file__).resolve().parent / "static"
@@ -45,6 +46,7 @@ def create_app(graph: Graph, hosts: tuple[str, ...] = (), can_save: bool = True)
     """The web tool for a graph, which answers only to these names and to loopback's."""
     # FastAPI's own documentation pages load scripts from other sites.
     app = FastAPI(title="genekg", version=VERSION, docs_url=None, redoc_url=None, responses=PROBLEMS)
+    app.add_middleware(Turns)
     app.add_middleware(Guard, hosts=hosts)
     app.mount("/static", StaticFiles(directory=STATIC))
 
