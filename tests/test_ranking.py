@@ -10,6 +10,7 @@ import pytest
 
 from kg import KgError, NoEvidenceError
 from kg.analytics.methods import GeneRanker, PhenotypeRanker, methods_for
+from kg.store.snapshot import GraphChanged
 from tests import world
 
 
@@ -146,6 +147,18 @@ def test_names_come_back_unchanged_and_stay_text(cli):
     assert world.ODD_NAME in cli(*words).out
     (row,) = csv.DictReader(io.StringIO(cli(*words, "--format", "tsv").out), delimiter="\t")
     assert row["name"] == f"'{world.ODD_NAME}"
+
+
+def test_rows_that_are_out_are_never_repeated(graph):
+    parts = []
+
+    def interrupted(rows):
+        parts.append(rows)
+        raise GraphChanged
+
+    with pytest.raises(KgError, match="these rows are not all"):
+        graph.rank_phenotypes("FAMA1 FAMA2", stream=interrupted)
+    assert len(parts) == 1
 
 
 @pytest.mark.parametrize("form", ["tsv", "json"])

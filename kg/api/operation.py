@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from functools import wraps
 from io import IOBase
 from pathlib import Path
@@ -23,6 +24,16 @@ File: TypeAlias = str | os.PathLike[str] | Source
 ATTEMPTS = 20
 
 
+@dataclass
+class _Watched:
+    stream: Callable[[Any], None]
+    was_called: bool = False
+
+    def __call__(self, rows: Any) -> None:
+        self.was_called = True
+        self.stream(rows)
+
+
 def operation(verb: Callable[Concatenate[Store, P], R]) -> Callable[Concatenate[Store, P], R]:
     """Make a function one of the API's verbs."""
 
@@ -30,7 +41,11 @@ def operation(verb: Callable[Concatenate[Store, P], R]) -> Callable[Concatenate[
     def run(store: Store, /, *arguments: Any, **options: Any) -> R:
         arguments = tuple(map(_repeatable, arguments))
         options = {name: _repeatable(value) for name, value in options.items()}
+        if stream := options.get("stream"):
+            options["stream"] = stream = _Watched(stream)
         for _ in range(ATTEMPTS):
+            if stream and stream.was_called:  # starting again would repeat the rows that are out
+                raise KgError("A load or a restore changed the graph, so these rows are not all: run it again.")
             try:
                 with signs_of_life():
                     return verb(store, *arguments, **options)

@@ -16,7 +16,6 @@ from kg.loaders.inputs.gene_sets import GeneSet
 from kg.progress import track
 from kg.provenance import Provenance
 from kg.results import Result
-from kg.store.snapshot import GraphChanged
 
 MAX_ROWS = 20_000_000
 ROWS_IN_A_PART = 20_000
@@ -129,13 +128,9 @@ def _joined(parts: list[pd.DataFrame]) -> pd.DataFrame:
 
 
 def _streamed(parts: Iterator[pd.DataFrame], stream: Stream) -> pd.DataFrame:
-    stream(first := next(parts))
-    try:
-        for part in parts:
-            stream(part)
-    except GraphChanged:  # starting again would repeat the rows that are out
-        raise KgError("A load changed the graph, so these rows are not all: run the command again.") from None
-    return first[:0]
+    for part in parts:
+        stream(part)
+    return part[:0]
 
 
 def abridged(names: list[str]) -> str:
