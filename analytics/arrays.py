@@ -19,7 +19,7 @@ T = TypeVar("T")
 Array: TypeAlias = NDArray[Any]
 Sparse: TypeAlias = "sp.csr_array[Any, tuple[int, int]]"
 
-# Wide enough for SciPy's sparse product to vectorise, and narrow enough to stay in the processor's cache.
+# Wide enough to repay each step of SciPy's sparse product, and narrow enough to stay in the processor's cache.
 BLOCK = 96
 THREADS = min(os.cpu_count() or 1, 8)
 

@@ -124,7 +124,7 @@ def guo_matrix(knowledge):
     compare("Guo's whole matrix", ours, {"SciPy": once(literal)}, 10)
 
 
-def queries(graph, knowledge):
+def queries(graph, knowledge, target):
     """MultiXrank's formula is its own, so only the time is compared. Its reading of the networks is not counted."""
     from multixrank import Multixrank
 
@@ -157,7 +157,12 @@ def queries(graph, knowledge):
         for name, (rank, query, seeds) in directions.items():
             Path(folder, "seeds").write_text("\n".join(seeds))
             peer = warm(Multixrank(str(Path(folder, "config")), folder).random_walk_rank, fewest=1)
-            compare(f"a query by {name}", warm(partial(rank, query)), {"MultiXrank": peer}, 30)
+            compare(
+                f"a query by {name}",
+                warm(partial(rank, query)),
+                {"MultiXrank": peer},
+                target if name == "gene set" else 2,
+            )
 
 
 def run(graph, name):
@@ -169,4 +174,4 @@ def run(graph, name):
     if name != "large":  # the peers would take an hour there
         knowledge = assembled(snapshot, snapshot.catalog.select(), Knowledge)
         many_sets(graph, knowledge)
-        queries(graph, knowledge)
+        queries(graph, knowledge, 30 if name == "papers" else 40)

@@ -108,7 +108,7 @@ def start_up(graph):
     imports = partial(subprocess.run, [sys.executable, "-c", "import numpy, scipy.sparse, neo4j"], check=True)
     for words in (["phenotypes", *genes], ["genes", phenotype]):
         ours, peer = (warm(work, fewest=9) for work in (command(graph, "rank", *words), imports))
-        compare(f"kg rank {words[0]}", ours, {"only the imports": peer}, 1 / 1.5)
+        compare(f"kg rank {words[0]}", ours, {"only the imports": peer}, 1 / 1.4)
     report("kg --help", warm(command(graph, "--help")))
 
 

@@ -15,6 +15,7 @@ FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 WIDEST_COLUMN = 60
 WIDEST_UNBROKEN_COLUMN = 16
 MOST_FITTED_ROWS = 200  # fitting takes a millisecond a row
+ALWAYS_PRESENT = frozenset({str, int, bool})
 CONTROL_CHARACTERS = re.compile("[\x00-\x1f\x7f-\x9f\ufffe\uffff]")
 
 
@@ -25,8 +26,14 @@ def printable(text: str) -> str:
 
 def records(frame: "pd.DataFrame") -> list[dict[str, Any]]:
     """Rows in Python's own types, with None for what is missing."""
-    names, columns = frame.columns.tolist(), (map(_present, column.tolist()) for _, column in frame.items())
-    return [dict(zip(names, row, strict=True)) for row in zip(*columns, strict=True)]
+    names, rows = frame.columns.tolist(), frame.to_numpy(object).tolist()
+    return [
+        {
+            name: value if type(value) in ALWAYS_PRESENT else _present(value)
+            for name, value in zip(names, row, strict=True)
+        }
+        for row in rows
+    ]
 
 
 def _present(value: Any) -> Any:

@@ -94,3 +94,12 @@ def test_what_the_log_cannot_tell_outdates_everything(fresh, texts):
 def test_all_that_the_catalog_reads_is_watched():
     labels = set(re.findall(r"\(n:(\w+)", statement("graph.catalog")))
     assert len(labels) > 5 and labels <= set(INPUT_LABELS)
+
+
+@pytest.mark.parametrize("megabytes", [0, 40], ids=["within a file of the log", "at the start of the next"])
+def test_neo4j_is_asked_for_the_state_only_after_a_write(fresh, megabytes):
+    fresh.query("CREATE (:Mine {text: $text})", text="x" * megabytes * 2**20, write=True)
+    before = fresh.store.snapshot().state
+    assert fresh.store.snapshot().state is before
+    edit(fresh, "CREATE (:Mine)")
+    assert fresh.store.snapshot().state.transaction > before.transaction

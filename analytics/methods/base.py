@@ -130,9 +130,9 @@ class GeneRanker(Method):
     def score_genes(self, queries: GeneQuery) -> Array:
         """n × q. The column of a query without evidence is NaN."""
 
-    def score_all(self) -> Callable[[Array], Array]:
-        """`score_genes` for blocks of the known phenotypes, where all will be asked for. That may repay a set-up."""
-        return lambda block: self.score_genes(self.knowledge.queries(block))
+    def bulk_scorer(self) -> Callable[[GeneQuery], Array]:
+        """`score_genes` for a caller who will ask for every phenotype, which may repay a set-up."""
+        return self.score_genes
 
     def describe(self, query: GeneQuery, genes: Array) -> dict[str, Array]:
         """More columns for these genes' rows in a ranking."""

@@ -20,18 +20,18 @@ class Prince(GeneRanker):
     def score_genes(self, queries: GeneQuery) -> Array:
         return unless_empty(self._propagate(self._prior(queries)))
 
-    def score_all(self) -> Callable[[Array], Array]:
+    def bulk_scorer(self) -> Callable[[GeneQuery], Array]:
         """Only disease genes have a prior. Where they are fewer than the phenotypes, propagate from each of them."""
         knowledge, sources, size = self.knowledge, self.knowledge.disease_genes, len(self.knowledge.genes)
         if len(sources) > len(knowledge.phenotypes) or len(sources) * size > MAX_KERNEL_CELLS:
-            return super().score_all()
+            return self.score_genes
         kernel, associations = np.empty((len(sources), size), self.accuracy.dtype), knowledge.associations[sources]
 
         def fill(block: Array) -> None:
             kernel[block] = self._propagate(indicator(sources[block], size)).T
 
-        def score(block: Array) -> Array:
-            prior = max_product(associations, _confidence(knowledge.queries(block))).astype(self.accuracy.dtype)
+        def score(queries: GeneQuery) -> Array:
+            prior = max_product(associations, _confidence(queries)).astype(self.accuracy.dtype)
             return unless_empty((prior.T.tocsr() @ kernel).T)
 
         list(in_blocks(fill, len(sources)))

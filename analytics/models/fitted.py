@@ -5,6 +5,7 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Collection
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from kg.analytics.arrays import digest
@@ -27,7 +28,7 @@ class FittedWeights(ABC):
         """As they are stored."""
         return json.dumps({"through": self.through, "cases": self.cases, **self.by_name()})
 
-    @property
+    @cached_property
     def checksum(self) -> str:
         """Tells these weights from any others."""
         return digest(self.to_json())

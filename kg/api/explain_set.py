@@ -164,7 +164,8 @@ class SetAccount(Account):
         diseases = diseases_of(self.snapshot)
         number, ids = diseases.number(disease), self.snapshot.nodes("Phenotype")["id"]
         assert number is not None
-        known_for = KnownGenes(self.snapshot, self.selection).phenotypes(number, self._in_graph(genes))
+        phenotypes_of = KnownGenes(self.snapshot, self.selection).phenotypes(number)
+        known_for = [phenotypes_of.get(gene, []) for gene in self._in_graph(genes).tolist()]
         for place, (gene, score, phenotypes) in enumerate(zip(genes, scores, known_for, strict=True)):
             names = dict.fromkeys(diseases.label(subtype) for subtype in diseases.of_phenotype[phenotypes])
             self._member("shared gene", self._gene(gene), score, ["; ".join(names)])

@@ -19,14 +19,15 @@ def relation_to_disease(snapshot: Snapshot, selection: Selection, disease: str, 
     diseases, known = diseases_of(snapshot), KnownGenes(snapshot, selection)
     number = diseases.number(disease)
     assert number is not None
-    own, of_family = known.phenotypes(number, genes), known.phenotypes(number, genes, of_siblings=True)
-    columns: dict[str, Any] = {"known": [len(one) > 0 for one in own], "known_for": [], "source": [], "diseases": []}
+    own, of_family = known.phenotypes(number), known.phenotypes(number, of_siblings=True)
+    columns: dict[str, Any] = {"known": [], "known_for": [], "source": [], "diseases": []}
     standings_of = gene_diseases(snapshot, selection).of
-    for gene, phenotypes, of_relatives in zip(genes.tolist(), own, of_family, strict=True):
+    for gene in genes.tolist():
         standings = standings_of(gene)
-        related = dict.fromkeys(diseases.of_phenotype[phenotypes if len(phenotypes) else of_relatives].tolist())
+        related = dict.fromkeys(int(diseases.of_phenotype[one]) for one in own.get(gene) or of_family.get(gene, []))
         in_order = [] if list(related) == [number] else sorted(related, key=lambda other: other != number)
         sources = {source for other in related if other in standings for source in standings[other].source.split(", ")}
+        columns["known"].append(gene in own)
         columns["known_for"].append(_listed(diseases, in_order))
         columns["source"].append(", ".join(sorted(sources)))
         columns["diseases"].append(_listed(diseases, [other for other in standings if other not in related]))

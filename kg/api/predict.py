@@ -87,13 +87,11 @@ def rankings(snapshot: Snapshot, run: Run, ranker: GeneRanker, ranked: list[str]
     genes = [snapshot.genes.position[gene] for gene in knowledge.genes]
     members = member_shares(snapshot, knowledge, numbers).tocsc()
     of_itself, of_siblings = known.of(numbers)[:, genes], known.of_siblings(numbers)[:, genes]
-    score_phenotypes = None if ranker.ranks_whole_diseases else ranker.score_all()
+    score = ranker.bulk_scorer()
 
     def of_block(block: Array) -> Rankings:
-        if score_phenotypes and block[-1] < len(phenotypes):
-            scores = score_phenotypes(block)
-        else:
-            scores = ranker.score_genes(knowledge.group_queries(members[:, block].tocsr()))
+        are_groups = ranker.ranks_whole_diseases or block[-1] >= len(phenotypes)
+        scores = score(knowledge.group_queries(members[:, block].tocsr()) if are_groups else knowledge.queries(block))
         batch = Rankings(knowledge.genes)
         for row, own_scores in zip(block, np.ascontiguousarray(scores.T), strict=True):
             is_known, is_of_sibling = np.zeros((2, len(genes)), bool)

@@ -175,8 +175,10 @@ def scored(ranker: GeneRanker, query: GeneQuery, subject: str) -> Array:
 
 def are_known(snapshot: Snapshot, selection: Selection, knowledge: Knowledge, disease: str) -> Array:
     """For each ranked gene, whether it is known for the disease, a subtype or a sibling."""
-    known, number = KnownGenes(snapshot, selection), np.array([diseases_of(snapshot).number(disease)])
+    known, number = KnownGenes(snapshot, selection), diseases_of(snapshot).number(disease)
+    assert number is not None
     ids, is_known = snapshot.nodes("Gene")["id"], np.zeros(len(knowledge.genes), bool)
-    positions = (knowledge.gene_position.get(ids[at]) for at in (known.of(number) + known.of_siblings(number)).indices)
+    genes = known.phenotypes(number) | known.phenotypes(number, of_siblings=True)
+    positions = (knowledge.gene_position.get(ids[gene]) for gene in genes)
     is_known[[position for position in positions if position is not None]] = True
     return is_known

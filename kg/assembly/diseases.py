@@ -61,9 +61,13 @@ class Diseases:
 
     def all_ids(self, disease: int) -> list[str]:
         """The one that it goes by first."""
-        phenotype_ids, mondo_ids = self._snapshot.nodes("Phenotype")["id"], self._snapshot.nodes("Disease")["id"]
-        entries = [phenotype_ids[phenotype] for phenotype in row_indices(self.entries, disease)]
+        phenotype_ids, mondo_ids = self._node_ids
+        entries = [phenotype_ids[phenotype] for phenotype in row_indices(self.entries, disease).tolist()]
         return list(dict.fromkeys([self.ids[disease], *entries, *mondo_ids[disease : disease + 1]]))
+
+    @cached_property
+    def _node_ids(self) -> tuple[list[str], list[str]]:
+        return self._snapshot.nodes("Phenotype")["id"], self._snapshot.nodes("Disease")["id"]
 
     def number(self, identifier: str) -> int | None:
         """The disease that has this id, of whichever kind."""

@@ -3,7 +3,7 @@
 import numpy as np
 import scipy.sparse as sp
 
-from kg.analytics.arrays import Array, Sparse, binary, pruned, row_shares, scaled, sparse
+from kg.analytics.arrays import Array, Sparse, binary, pruned, row_indices, row_shares, scaled
 from kg.analytics.enrichment.knowledge import Hierarchy
 from kg.analytics.knowledge import Knowledge
 from kg.analytics.memo import Arrays
@@ -61,7 +61,11 @@ class KnownGenes:
         def export() -> Arrays:
             return {"genes": binary(sp.csr_array(associations(snapshot, selection, all_kinds=True).T))}
 
-        self._diseases = diseases_of(snapshot)
+        self._diseases = diseases = diseases_of(snapshot)
+        # From each disease to those of its parents that are families.
+        self._families = snapshot.keep(
+            "families", lambda: pruned(scaled(diseases.parents, columns=diseases.subtypes <= LARGEST_FAMILY), 1)
+        )
         # All the graph's phenotypes × all its genes.
         self._genes_of: Sparse = snapshot.part(("genes of", selection.release, selection.current), export)["genes"]
 
@@ -71,17 +75,14 @@ class KnownGenes:
 
     def of_siblings(self, numbers: Array) -> Sparse:
         """The same for their families, which they are part of."""
-        return binary(sp.csr_array(self._families(numbers) @ self._genes_of))
+        return binary(sp.csr_array(self._families[numbers] @ self._diseases.members @ self._genes_of))
 
-    def phenotypes(self, disease: int, genes: Array, of_siblings: bool = False) -> list[Array]:
-        """For each gene, those of the disease's phenotypes that it is known for; or those of its family's."""
-        members = (self._families(np.array([disease])) if of_siblings else self._diseases.members[[disease]]).indices
-        return [np.sort(members[has]) for has in self._genes_of[members][:, genes].T.toarray() > 0]
-
-    def _families(self, numbers: Array) -> Sparse:
-        """q × phenotypes: the members of each disease's parents."""
-        diseases = self._diseases
-        parents = diseases.parents[numbers].tocoo()
-        is_family = diseases.subtypes[parents.col] <= LARGEST_FAMILY
-        families = sparse(parents.row[is_family], parents.col[is_family], 1, parents.shape)
-        return sp.csr_array(families @ diseases.members)
+    def phenotypes(self, disease: int, of_siblings: bool = False) -> dict[int, list[int]]:
+        """By gene, those of the disease's phenotypes that it is known for; or those of its family's."""
+        wholes = row_indices(self._families, disease).tolist() if of_siblings else [disease]
+        members = {member for whole in wholes for member in row_indices(self._diseases.members, whole).tolist()}
+        found: dict[int, list[int]] = {}
+        for phenotype in sorted(members):
+            for gene in row_indices(self._genes_of, phenotype).tolist():
+                found.setdefault(gene, []).append(phenotype)
+        return found

@@ -3,6 +3,7 @@
 The layout is that of the Neo4j version that genekg runs. Whatever departs from it gives no answer, never a wrong one.
 """
 
+import os
 import struct
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -13,6 +14,7 @@ LONGEST_STRETCH = 4 * 2**20  # bytes; more would take longer to read than an exp
 FILE_HEADER = 128
 VERSION = b"\x14"
 START, COMMAND, COMMIT = VERSION + b"\x01", VERSION + b"\x03", VERSION + b"\x05"
+COMMIT_LENGTH = 22
 # Each has a command that changes, one that creates and one that deletes. Only the first has a record before and after.
 NODE, PROPERTY, RELATIONSHIP = (1, 22, 23), (2, 24, 25), (3, 26, 27)
 CHANGES, CREATES = 0, 1
@@ -33,7 +35,7 @@ class Touched:
 def touched_between(data: Path, after: int, through: int) -> tuple[Touched, Touched] | None:
     """The nodes and the relationships, for the transactions `after` one number and `through` another."""
     try:
-        stretch = _Stretch(_since(data / "transactions/neo4j", after))
+        stretch = _Stretch(_since(data, after))
         for number in range(after + 1, through + 1):
             stretch.read_transaction(number)
     except (OSError, ValueError, struct.error):
@@ -41,12 +43,29 @@ def touched_between(data: Path, after: int, through: int) -> tuple[Touched, Touc
     return stretch.nodes, stretch.relationships
 
 
-def _since(folder: Path, transaction: int) -> bytes:
-    """The end of the newest file, from that transaction's commit or else from as far back as is read."""
-    file = max(folder.glob("neostore.transaction.db.*"), key=lambda file: int(file.suffix[1:]))
-    with file.open("rb") as stream:
-        stream.seek(max(FILE_HEADER, file.stat().st_size - LONGEST_STRETCH))
-        tail = stream.read()
+def ends_with(data: Path, transaction: int) -> bool:
+    """Whether no later transaction has been committed: Neo4j logs each one before it confirms it."""
+    try:
+        header, tail = _newest_file(data, COMMIT_LENGTH)
+        if not tail:  # a new file, whose header names the last transaction of the one before
+            return struct.unpack_from(">8xq", header) == (transaction,)
+    except (OSError, ValueError, struct.error):
+        return False
+    return tail.startswith(COMMIT + struct.pack("<q", transaction))
+
+
+def _newest_file(data: Path, length: int) -> tuple[bytes, bytes]:
+    """Its header, and at most this much of its end."""
+    files = (file for file in (data / "transactions/neo4j").iterdir() if file.stem == "neostore.transaction.db")
+    with max(files, key=lambda file: int(file.suffix[1:])).open("rb") as stream:
+        header = stream.read(FILE_HEADER)
+        stream.seek(max(FILE_HEADER, stream.seek(0, os.SEEK_END) - length))
+        return header, stream.read()
+
+
+def _since(data: Path, transaction: int) -> bytes:
+    """What follows that transaction's commit, or else all that is read."""
+    _, tail = _newest_file(data, LONGEST_STRETCH)
     _, found, rest = tail.rpartition(COMMIT + struct.pack("<q", transaction))
     return rest[struct.calcsize("<qi") :] if found else tail
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from kg.analytics.arrays import digest
 from kg.cypher import statement
 from kg.home import replacing
-from kg.server.transaction_log import Touched, touched_between
+from kg.server.transaction_log import Touched, ends_with, touched_between
 from kg.store.database import Database
 from kg.store.schema import INPUT_LABELS, INPUT_TYPES
 from kg.store.state import State
@@ -37,8 +37,11 @@ class Entry:
     transaction: int | None
     server: float | None  # when it started: a restore gives the same numbers to other transactions
     counts: dict[str, int] | None  # by label and type, which tell of what is deleted
-    nodes: str
-    types: dict[str, str]
+    versions: Versions
+
+    def is_of(self, state: State, server: float | None) -> bool:
+        """Whether it was made at this state of this server."""
+        return (self.key, self.transaction, self.server) == (state.key, state.transaction, server)
 
 
 class Ledger:
@@ -50,22 +53,31 @@ class Ledger:
     def read(self, last: State | None) -> tuple[State, Versions]:
         """The graph's state now, and the versions at that state."""
         old = self._stored()  # before the state, so that it is never the later of the two
-        state = State.read(self._database, last)
         server = None if self._database.remote else self._database.server.started_at()
-        if old and (old.key, old.transaction, old.server) == (state.key, state.transaction, server):
-            return state, Versions(old.nodes, old.types)
-        new = Entry(state.key, state.transaction, server, self._counts(state) if server else None, state.key, {})
+        if old and last and server and old.is_of(last, server) and self._is_latest(last):
+            return last, old.versions
+        state = State.read(self._database, last)
+        if old and old.is_of(state, server):
+            return state, old.versions
+        counts = self._counts(state) if server else None
+        new = Entry(state.key, state.transaction, server, counts, Versions(state.key, {}))
         if old and (changed := self._changed_words(old, new)) <= set(INPUT_TYPES):
-            new = replace(new, nodes=old.nodes, types=old.types | dict.fromkeys(changed, new.key))
+            types = old.versions.types | dict.fromkeys(changed, new.key)
+            new = replace(new, versions=Versions(old.versions.nodes, types))
         with suppress(OSError):  # a full disk costs time, not the answer
             self._file.parent.mkdir(exist_ok=True)
             with replacing(self._file) as temporary:
                 temporary.write_text(json.dumps(asdict(new)))
-        return state, Versions(new.nodes, new.types)
+        return state, new.versions
+
+    def _is_latest(self, state: State) -> bool:
+        """The log tells this in a twentieth of the time that Neo4j takes."""
+        return state.transaction is not None and ends_with(self._database.server.data, state.transaction)
 
     def _stored(self) -> Entry | None:
-        with suppress(OSError, ValueError, TypeError):
-            return Entry(**json.loads(self._file.read_bytes()))
+        with suppress(OSError, ValueError, TypeError, KeyError):
+            stored = json.loads(self._file.read_bytes())
+            return Entry(**stored | {"versions": Versions(**stored["versions"])})
         return None
 
     def _counts(self, state: State) -> dict[str, int] | None:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 
+import numpy as np
 import pandas as pd
 
 from kg.loaders.ids.forms import Resolution
@@ -111,7 +112,6 @@ def read_arguments(sets: Mapping[str, Iterable[tuple[object, object]]], genes: G
             for word in _words(str(text), genes):
                 rows.append((name, (word, previous if isinstance(text, str) else None), str(weight)))
                 previous = word
-    frame = pd.DataFrame(rows, columns=["set", "gene", "weight"], dtype=object)
     sample = [word for _, (word, _), _ in rows[:: len(rows) // SAMPLED_GENES + 1]]
     names, ids = GeneCells(genes, sample), GeneCells(genes, sample, "NCBIGene")
     are_all_numbers = all(map(is_number, sample))
@@ -125,6 +125,7 @@ def read_arguments(sets: Mapping[str, Iterable[tuple[object, object]]], genes: G
         is_cut_off = follows_a_stem or (previous[-1:].isalpha() and genes.resolve(previous + word).usable)
         return (names if is_cut_off or len(word) < FEWEST_DIGITS_OF_A_TYPED_ID else ids).read(word)
 
-    is_infinite = frame["weight"].isin(["inf", "-inf"])
-    weights = numbers(frame["weight"], "the query").abs().mask(is_infinite, float("inf"))
-    return Entries(frame.assign(weight=weights), read, [], is_mouse=names.is_mouse)
+    frame = pd.DataFrame(rows, columns=["set", "gene", "weight"], dtype=object)
+    is_infinite = [weight in ("inf", "-inf") for *_, weight in rows]
+    frame["weight"] = np.where(is_infinite, np.inf, np.abs(numbers(frame["weight"], "the query").to_numpy()))
+    return Entries(frame, read, [], is_mouse=names.is_mouse)

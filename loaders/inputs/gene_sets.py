@@ -8,6 +8,7 @@ from itertools import chain
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from kg.loaders.formats.gistic import GISTIC
 from kg.loaders.formats.gmt import GMT, UNNAMED_GMT
@@ -153,7 +154,7 @@ def _completed(entries: Entries, default_name: str) -> pd.DataFrame:
     for column, default in (("set", default_name), ("weight", 1.0), ("left_out", "")):
         if column not in rows:
             rows[column] = default
-    weights, is_kept = rows["weight"].to_numpy(float), (rows["left_out"] == "").to_numpy()
+    weights, is_kept = rows["weight"].to_numpy(float), _are_kept(rows)
     if (is_infinite := np.isinf(weights) & is_kept).any():
         largest = weights[np.isfinite(weights) & is_kept].max(initial=0) or 1.0
         rows["weight"] = np.where(is_infinite, largest, weights)
@@ -166,31 +167,36 @@ def _completed(entries: Entries, default_name: str) -> pd.DataFrame:
     return rows
 
 
+def _are_kept(rows: pd.DataFrame) -> NDArray[np.bool_]:
+    return np.asarray(rows["left_out"].to_numpy(object) == "")
+
+
 def _assemble(
     rows: pd.DataFrame, entries: Entries, genes: GeneIndex, file: str
 ) -> tuple[list[GeneSet], list[Resolution]]:
     """The sets, in which a gene given twice has its larger weight, and a resolution for each distinct gene."""
-    is_kept = (rows["left_out"] == "").to_numpy()
-    kept = rows[is_kept]
+    is_kept = _are_kept(rows)
+    kept = rows if is_kept.all() else rows[is_kept]
     if kept.empty:
         reasons = [f" ({count:,} rows: {why})" for why, count in Counter(rows["left_out"]).most_common(1)]
         raise InputError(f"{file} has no genes to query with{''.join(reasons)}.")
-    _check_sets(kept, file, entries.notes)
-    found = {cell: entries.read(cell) for cell in dict.fromkeys(kept["gene"].tolist())}
+    names, cells = kept["set"].tolist(), kept["gene"].tolist()
+    _check_sets(names, cells, file, entries.notes)
+    found = {cell: entries.read(cell) for cell in dict.fromkeys(cells)}
     ids = {cell: [one.id for one in resolutions if one.id] for cell, resolutions in found.items()}
-    sets = {name: GeneSet(name) for name in dict.fromkeys(kept["set"].tolist())}
-    for name, cell, weight in zip(kept["set"].tolist(), kept["gene"].tolist(), kept["weight"].tolist(), strict=True):
+    sets = {name: GeneSet(name) for name in dict.fromkeys(names)}
+    for name, cell, weight in zip(names, cells, kept["weight"].tolist(), strict=True):
         weights = sets[name].weights
         for gene in ids[cell]:
             weights[gene] = max(weight, weights.get(gene, 0))
-    for cell, name, peak in zip(kept["gene"], kept["set"], kept["peak"], strict=True) if "peak" in kept else ():
+    for cell, name, peak in zip(cells, names, kept["peak"], strict=True) if "peak" in kept else ():
         sets[name].peaks |= dict.fromkeys(ids[cell], peak)
     for name, tested in own_backgrounds(rows, entries, file).items():
         sets[name].tested = tested
     resolutions = _with_harmless_numbers(list(dict.fromkeys(chain.from_iterable(found.values()))), genes)
     if empty := sorted(set(rows["set"].tolist()) - set(sets)):
         entries.notes.append(f"sets that keep no row are not ranked ({len(empty):,}): {_some(empty)}")
-    left_out = zip(rows["gene"][~is_kept].tolist(), rows["left_out"][~is_kept].tolist(), strict=True)
+    left_out = zip(*(rows[column].to_numpy()[~is_kept] for column in ("gene", "left_out")), strict=True)
     reasons_by_name = {name: reason for cell, reason in left_out if cell not in found for name in _as_given(cell)}
     given = {resolution.given for resolution in resolutions} | {""}
     resolutions += [
@@ -211,19 +217,19 @@ def _with_harmless_numbers(resolutions: list[Resolution], genes: GeneIndex) -> l
     return [as_ids[one] if one in as_ids and as_ids[one].id in named else one for one in resolutions]
 
 
-def _check_sets(rows: pd.DataFrame, file: str, notes: list[str]) -> None:
-    sizes = rows["set"].value_counts()
-    for name in sizes.index[:1]:
-        check_size(rows["gene"][rows["set"] == name].nunique(), file)
+def _check_sets(names: list[str], cells: list[object], file: str, notes: list[str]) -> None:
+    sizes = Counter(names)
+    [(largest, _)] = sizes.most_common(1)
+    check_size(len({cell for name, cell in zip(names, cells, strict=True) if name == largest}), file)
     if len(sizes) > MAX_SETS:
         raise InputError(f"{file} has more than the limit of {MAX_SETS:,} sets in a call.")
-    spellings = Counter(re.sub(r"[\s.]", "", str(name)).casefold() for name in sizes.index)
+    spellings = Counter(re.sub(r"[\s.]", "", str(name)).casefold() for name in sizes)
     if alike := [name for name, count in spellings.items() if count > 1]:
         notes.append(f"sets whose names differ only in case, spaces or points are kept apart, such as {alike[0]!r}")
 
 
 def _reading(file: str, entries: Entries, rows: pd.DataFrame, sets: list[GeneSet]) -> str:
-    kept_rows = rows.index[(rows["left_out"] == "").to_numpy()].nunique()
+    kept_rows = rows.index[_are_kept(rows)].nunique()
     named = f"{len(sets):,} sets: {_some([one.name for one in sets])}" if len(sets) > 1 else "one set"
     return f"Read {file}: {'; '.join(entries.how)}; {kept_rows:,} of {rows.index.nunique():,} rows kept; {named}."
 

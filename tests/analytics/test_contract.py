@@ -54,7 +54,7 @@ def test_phenotypes_in_a_block_score_as_alone(name):
         assert block.shape == (60, len(queries))
         alone = np.hstack([method.score_genes(queries[[at]]) for at in range(len(queries))])
         np.testing.assert_allclose(block, alone, atol=error(name))
-    np.testing.assert_allclose(method.score_all()(np.arange(5)), method.score_genes(KNOWN), atol=error(name))
+    np.testing.assert_allclose(method.bulk_scorer()(KNOWN), method.score_genes(KNOWN), atol=error(name))
     assert np.isfinite(block[:, -1]).all()
     assert np.isnan(block[:, 0]).all() or name == "degree"
 
