@@ -4,8 +4,6 @@ import json
 import os
 import re
 import shutil
-import subprocess
-import sys
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -14,6 +12,7 @@ import pytest
 import kg
 from kg.server import local, settings
 from tests import world
+from tests.commands import Command
 
 ROOT = Path(__file__).parent.parent
 SHARED = ROOT.parent / "shared" / "data"
@@ -32,33 +31,24 @@ local.local_settings = lambda *ports: {**settings.local_settings(*ports), "dbms.
 RESTARTING = ("backup", "concurrency", "faults", "kills", "released_formats")
 
 
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """The starter graph takes longest, so one worker begins with it. The other takes all the restarts in a row."""
+    """One worker reads the starter graph and the small world. The other changes graphs, with its restarts in a row.
+
+    So each server is started once. The tests that need none go to whichever worker is done first.
+    """
+
+    def worker(item):
+        if "scratch_server" in item.fixturenames or item.path.name == "test_browser.py":
+            return "changing"
+        return "reading" if {"starter", "world_server"} & set(item.fixturenames) else None
+
     first = [f"test_{name}.py" for name in ("starter", "browser", *RESTARTING)]
-    items.sort(key=lambda item: first.index(item.path.name) if item.path.name in first else len(first))
-
-
-class Command:
-    """Runs `kg` as a user does."""
-
-    def __init__(self, home, **environment):
-        self.environment = {**os.environ, "KG_HOME": str(home), **environment}
-
-    def start(self, *words, **options):
-        line = [sys.executable, "-m", "kg", *map(str, words)]
-        streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-        return subprocess.Popen(line, env=self.environment, text=True, **{**streams, **options})
-
-    def __call__(self, *words, fails=False, **options):
-        process = self.start(*words, **options)
-        process.out, process.err = process.communicate(timeout=900)
-        process.err = re.sub(r"  still working.*\n", "", process.err)  # whether it is there depends on the machine
-        assert "Traceback" not in process.err, process.err
-        assert bool(process.returncode) == fails, process.err
-        return process
-
-    def json(self, *words):
-        return json.loads(self(*words, "--format", "json").out)
+    items.sort(
+        key=lambda item: (not worker(item), first.index(item.path.name) if item.path.name in first else len(first))
+    )
+    for item in items:
+        item.add_marker(pytest.mark.xdist_group(worker(item) or item.path.stem))
 
 
 def serving(home):

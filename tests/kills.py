@@ -13,7 +13,7 @@ import psutil
 
 import kg
 from kg.store.state import State
-from tests.conftest import Command
+from tests.commands import Command
 from tests.mirror import Mirror
 from tests.world import table
 

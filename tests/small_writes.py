@@ -1,19 +1,11 @@
 """For the soak: every other kind of write, on the small world, by commands that start without their imports."""
 
-import multiprocessing
-import os
-import signal
-import sys
-import tempfile
-from pathlib import Path
-
 import kg
 from tests import world
+from tests.commands import Forked
 from tests.kills import Job, either, rows
 from tests.world import GENES, table
 
-PROCESSES = multiprocessing.get_context("forkserver")
-PROCESSES.set_forkserver_preload(["kg.cli.main", "kg.cli.load", "kg.cli.rank", "kg.api.graph", "scipy.optimize"])
 # Ids and times differ from run to run, so a state is known by what it has of each label and type.
 SHAPE = (
     """MATCH (n) WHERE NOT n:Genekg|GenekgCounter|GenekgContribution|Run WITH n ORDER BY n.content, n.checksum
@@ -21,45 +13,6 @@ SHAPE = (
        ORDER BY label""",
     "MATCH ()-[r]->() RETURN type(r) AS type, count(*), sum(size(keys(r))), sum(size(r.releases)) ORDER BY type",
 )
-
-
-def _run(environment, words, errors):
-    from kg.cli.main import main
-
-    os.environ.update(environment)
-    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
-    os.dup2(os.open(errors, os.O_WRONLY), 2)
-    sys.argv = ["kg", *map(str, words)]
-    try:
-        signal.signal(signal.SIGINT, signal.default_int_handler)
-        main()
-    except KeyboardInterrupt:
-        sys.exit(130)
-    finally:
-        signal.signal(signal.SIGINT, signal.SIG_DFL)
-
-
-class Forked:
-    """A `kg` command with as much of `Popen` as a kill needs."""
-
-    def __init__(self, environment, words):
-        self._errors = tempfile.NamedTemporaryFile()  # noqa: SIM115
-        self._process = PROCESSES.Process(target=_run, args=(environment, words, self._errors.name))
-        self._process.start()
-
-    def poll(self):
-        return self._process.exitcode
-
-    returncode = property(poll)
-
-    def send_signal(self, number):
-        if self.poll() is None:
-            os.kill(self._process.pid, number)
-
-    def communicate(self, timeout):
-        self._process.join(timeout)
-        with self._errors:
-            return "", Path(self._errors.name).read_text()
 
 
 class Alternating(Job):
@@ -72,7 +25,7 @@ class Alternating(Job):
         self.commands = commands
 
     def start(self, words):
-        return Forked({"KG_HOME": str(self.graph.home)}, words)
+        return Forked(self.command.environment, words)
 
     def learn_states(self):
         """The first round may leave nodes that stay."""

@@ -6,7 +6,8 @@ from types import SimpleNamespace
 import pytest
 
 import kg
-from tests.conftest import Command, contents, emptied
+from tests.commands import Command
+from tests.conftest import contents, emptied
 
 ADDITIONS = """
 MATCH (g:Gene {symbol: 'FAMA1'})-[a:ASSOCIATED_WITH]->() SET g.mine = [1, 2], a.checked = true

@@ -15,7 +15,8 @@ import kg
 from kg.cypher.library import library
 from kg.server import local, settings
 from kg.server.jars import NEO4J_VERSION
-from tests.conftest import ROOT, Command
+from tests.commands import Command
+from tests.conftest import ROOT
 
 COMPOSE = yaml.safe_load((ROOT / "docker-compose.yml").read_text())["services"]
 

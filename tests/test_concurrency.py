@@ -7,7 +7,8 @@ import pytest
 import kg
 from kg.store.database import Database
 from tests import kills
-from tests.conftest import Command, contents
+from tests.commands import Command
+from tests.conftest import contents
 from tests.world import table
 
 

@@ -6,7 +6,8 @@ import pytest
 
 from kg import KgError
 from tests import world
-from tests.conftest import Command, contents
+from tests.commands import Command
+from tests.conftest import contents
 from tests.world import MIDDLE, NEW, table
 
 HEADER = ("entrez_id", "symbol", "disease_id", "disease_name")

@@ -10,7 +10,8 @@ from kg import KgError, NoEvidenceError
 from kg.analytics.methods import GeneRanker, PhenotypeRanker, methods_for
 from kg.cypher.library import library
 from tests import world
-from tests.conftest import Command, emptied
+from tests.commands import Command
+from tests.conftest import emptied
 from tests.world import COMMON, GENES, GROUP, LEADS, table
 
 OF_THE_GROUP = [f"FAMB{k}" for k in range(1, 9)]

@@ -15,7 +15,8 @@ import pytest
 import kg
 from kg.server import jars, java
 from kg.server.processes import has_ended
-from tests.conftest import Command, contents
+from tests.commands import Command
+from tests.conftest import contents
 from tests.kills import heed_interrupts
 from tests.mirror import Mirror
 from tests.world import table

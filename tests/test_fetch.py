@@ -12,7 +12,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from tests import world
-from tests.conftest import Command, contents
+from tests.commands import Command
+from tests.conftest import contents
 from tests.loaders.test_patients import packet, solution
 
 KEY = "a-secret-key"

@@ -5,7 +5,8 @@ import pytest
 import kg
 from kg import KgError
 from tests import world
-from tests.conftest import Command, contents
+from tests.commands import Command
+from tests.conftest import contents
 from tests.kills import rows
 
 # With the product's own labels, types and names, as far as they are common words.

@@ -9,7 +9,7 @@ import pytest
 
 from kg import KgError
 from tests import world
-from tests.conftest import Command
+from tests.commands import Command
 from tests.world import GENES, MIDDLE, NEW, OLD, table
 
 TISSUES = ("Adipose - Subcutaneous", *(f"Tissue {letter}" for letter in world.FAMILIES))

@@ -8,7 +8,7 @@ from kg.analytics.evidence import KINDS
 from kg.assembly.literature import last_pubmed_id
 from kg.assembly.weights import discovery_weights
 from tests import world
-from tests.conftest import Command
+from tests.commands import Command
 from tests.world import GENES, MIDDLE, table
 
 EARLY, LATE = 20_000_000, 36_000_000  # PubMed's ids of 2009 and 2022

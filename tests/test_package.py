@@ -8,7 +8,8 @@ import zipfile
 
 import pytest
 
-from tests.conftest import ROOT, Command
+from tests.commands import Command
+from tests.conftest import ROOT
 
 FOLDERS = ("kg", "loaders", "analytics", "cypher")
 

@@ -8,7 +8,8 @@ import pytest
 from kg import KgError
 from kg.store.state import State
 from tests import world
-from tests.conftest import Command, contents
+from tests.commands import Command
+from tests.conftest import contents
 from tests.loaders.test_patients import packet
 from tests.world import GENES, NEW, table, term
 

@@ -10,7 +10,7 @@ import pytest
 from kg import KgError
 from kg.version import VERSION
 from tests import world
-from tests.conftest import Command
+from tests.commands import Command
 
 
 def files_of(result):

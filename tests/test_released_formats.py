@@ -8,7 +8,8 @@ import sys
 import pytest
 
 from tests import world
-from tests.conftest import ROOT, Command, contents
+from tests.commands import Command
+from tests.conftest import ROOT, contents
 
 RELEASED = {1: "1c2786e"}
 BUILD = """

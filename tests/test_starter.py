@@ -13,7 +13,8 @@ import pytest
 from kg.api.graph import Graph
 from kg.cypher.guide import SLIDES
 from kg.cypher.library import library
-from tests.conftest import ROOT, SHARED, Command, needs_shared, serving
+from tests.commands import Command
+from tests.conftest import ROOT, SHARED, needs_shared, serving
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 EXAMPLES = [
@@ -33,7 +34,7 @@ def starter(tmp_path_factory):
         graph.load_starter()
         graph.predict(method="prince", top=3)
         graph.predict(method="learned", top=10)
-        graph.printed = command("quickstart").out
+        graph.printed = command("quickstart", cwd=graph.home).out
         yield graph
 
 
