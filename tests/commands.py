@@ -10,6 +10,11 @@ import sys
 import tempfile
 from pathlib import Path
 
+from kg.server import local, settings
+
+# The tests empty and fill their graphs all the time, after which Neo4j would plan every statement anew.
+local.local_settings = lambda *ports: {**settings.local_settings(*ports), "dbms.cypher.min_replan_interval": "1h"}
+
 PROCESSES = multiprocessing.get_context("forkserver")
 PROCESSES.set_forkserver_preload(["kg.cli.main", "kg.cli.load", "kg.cli.rank", "kg.api.graph", "scipy.optimize"])
 

@@ -10,7 +10,6 @@ from pathlib import Path
 import pytest
 
 import kg
-from kg.server import local, settings
 from tests import world
 from tests.commands import Command
 
@@ -22,12 +21,10 @@ for variable in [name for name in os.environ if name.startswith(("NEO4J_", "OMIM
     del os.environ[variable]  # the tests must never reach a developer's own graph
 
 # Most of the tests' servers live too briefly for Java's optimising compiler to repay the processor time that it takes.
-os.environ.setdefault("JDK_JAVA_OPTIONS", "-XX:TieredStopAtLevel=1")
+os.environ.setdefault("JDK_JAVA_OPTIONS", "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=200m")
 
 
-# The tests empty and fill their graphs all the time, after which Neo4j would plan every statement anew.
-local.local_settings = lambda *ports: {**settings.local_settings(*ports), "dbms.cypher.min_replan_interval": "1h"}
-# These restart a server, which then has to plan them all again too.
+# These restart a server, which then has to plan every statement again.
 RESTARTING = ("backup", "concurrency", "faults", "kills", "released_formats")
 
 

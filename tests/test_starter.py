@@ -29,7 +29,7 @@ def starter(tmp_path_factory):
     for graph in serving(tmp_path_factory.mktemp("starter")):
         # A command starts this server, with the product's own settings and Java's optimising compiler.
         command = Command(graph.home, JDK_JAVA_OPTIONS="-XX:+TieredCompilation")
-        command("db", "start")
+        command("db", "start", cwd=graph.home)
         # Quickstart passes over what is there, and its own numbers of predictions would take minutes to store.
         graph.load_starter()
         graph.predict(method="prince", top=3)
