@@ -134,16 +134,17 @@ def test_networks_live_side_by_side_and_can_be_mixed_replaced_and_deleted(fresh,
     assert counts.to_numpy().tolist() == [["other", edges], ["ppi", edges]]
 
 
-def test_go_annotations_count_for_the_terms_above_them(fresh, write):
+def test_go_annotations_count_for_the_current_term_and_those_above(fresh, write):
     stanzas = [
         "id: GO:9000001\nname: broad",
-        "id: GO:9000002\nname: narrow\nis_a: GO:9000001",
+        "id: GO:9000002\nname: narrow\nalt_id: GO:9000004\nis_a: GO:9000001",
         "id: GO:9000003\nname: other",
     ]
     fresh.load_ontology(
         write("go.obo", "data-version: 2024-01-01\n" + "".join(f"\n[Term]\n{text}\n" for text in stanzas))
     )
-    rows = [(n, f"GO:900000{2 + n // 200}", "IDA") for n in (101, 102, 103, 201, 202, 203)]
+    rows = [(n, f"GO:900000{2 + n // 200}", "IDA") for n in (103, 201, 202, 203)]
+    rows += [(n, "GO:9000004", "IDA") for n in (101, 102)]
     fresh.load_functions(write("gene2go.tsv", table(("GeneID", "GO_ID", "Evidence"), *rows)))
     ranking = fresh.rank_functions("FAMA1 FAMA2", collection="go", method="rcnet-corr")
     assert dict(zip(ranking["name"], ranking["known"], strict=True)) == {"broad": True, "narrow": True, "other": False}

@@ -47,7 +47,7 @@ class TermIndex:
     def current(self, given: str, identifier: str) -> Resolution:
         """The term with this id, or the one that has taken its place."""
         position = self.position.get(identifier)
-        if position is not None and not self.terms["obsolete"][position]:
+        if position is not None and not self._is_superseded(position):
             return Resolution(given, "used", identifier, self.label(position))
         successors = self._listed("replaced_by", position) or self._by_alternative.get(identifier, [])
         if len(successors) == 1:
@@ -82,6 +82,11 @@ class TermIndex:
 
     def _named(self, positions: list[int]) -> str:
         return " or ".join(f"{self.terms['id'][position]} {self.label(position)}" for position in positions)
+
+    def _is_superseded(self, position: int) -> bool:
+        """An older file of annotations makes a node for an id that the ontology has merged into another."""
+        is_obsolete = self.terms["obsolete"][position]
+        return self.ids[position] in self._by_alternative if is_obsolete is None else bool(is_obsolete)
 
     def _current(self, identifier: str) -> int | None:
         """Follow replacements, which may themselves have been replaced."""
