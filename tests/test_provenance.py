@@ -86,3 +86,18 @@ def test_in_python_only_what_needs_attention_is_printed(graph):
 
     assert printed("FAMA1 FAMA2") == ""
     assert printed("FAMA1 NOSUCH") == "NOSUCH: unknown\n"
+
+
+def test_the_checksum_does_not_follow_the_order_of_the_edges(fresh):
+    def checksum_with_edges(order):
+        fresh.query(
+            f"""MATCH (a)-[old:INTERACTS_WITH]->(b) WITH a, b, old ORDER BY a.id + b.id {order}
+                WITH collect([a, b]) AS pairs, collect(old) AS all FOREACH (old IN all | DELETE old)
+                WITH pairs UNWIND pairs AS pair WITH pair[0] AS a, pair[1] AS b
+                WITH a, b, exp(toInteger(right(b.id, 3)) % 13) / 7 AS weight
+                CREATE (a)-[:INTERACTS_WITH {{network: 'ppi', weight: weight}}]->(b)""",
+            write=True,
+        )
+        return fresh.rank_genes("600209", method="learned").attrs["provenance"]["content"]
+
+    assert checksum_with_edges("ASC") == checksum_with_edges("DESC")

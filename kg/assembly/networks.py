@@ -18,7 +18,8 @@ def mixed_network(
     total, named = sparse([], [], [], (size, size)), np.zeros(size, bool)
     for name, weight in weights.items():
         edges = snapshot.network(kind, name)
-        scale = ratio(len(edges["weight"]), edges["weight"].sum()) if levelled else 1
+        # Sorted, or the sum's last bits, and so the checksum of a result, would follow Neo4j's order of the edges.
+        scale = ratio(len(edges["weight"]), np.sort(edges["weight"]).sum()) if levelled else 1
         total = sp.csr_array(total + undirected(edges["a"], edges["b"], weight * scale * edges["weight"], size))
         named[edges["a"]] = named[edges["b"]] = True
     return total, named
