@@ -7,6 +7,7 @@ import sys
 
 import pytest
 
+from kg.cli.quickstart import usable_runs
 from tests import world
 from tests.commands import Command
 from tests.conftest import ROOT, contents
@@ -41,6 +42,7 @@ def test_a_released_graph_and_its_backup_open_whole_and_can_be_written(empty, da
     )
     assert ranking.attrs["weights"].startswith("trained here")
     assert not empty.runs()["stale"].any()
+    assert usable_runs(empty).empty  # so `kg quickstart` predicts anew
     empty.use_network("ppi")
     # The one change of format 2 to what is stored: a saved set's weights have a name of their own.
     [run] = empty.query("MATCH (r:Run {target: 'gene set mine'}) RETURN r")["r"]

@@ -1,13 +1,18 @@
 """kg quickstart."""
 
+import json
 from typing import Annotated
 
+import pandas as pd
 import typer
 
 import kg
+from kg.api.graph import Graph
+from kg.assembly.staleness import stored_runs
 from kg.cli.db import how_to_log_in
 from kg.cli.rank import show_ranking
 from kg.store.predictions import ALL_PHENOTYPES
+from kg.version import VERSION
 
 GENES = ("FBN1", "TGFBR1", "TGFBR2", "SMAD3")
 PHENOTYPE = "OMIM:154700"
@@ -16,13 +21,20 @@ METHODS = {"prince": 30, "learned": 100}
 EARLIER_RELEASE = "2024-03-06"  # its predictions show which of them the next release confirmed
 
 
+def usable_runs(graph: Graph) -> pd.DataFrame:
+    """The runs that need not be made again. Another version's may lack groups of diseases, or labels."""
+    runs, stored = graph.runs(), stored_runs(graph.store.snapshot())
+    ours = [run["id"] for run in stored if json.loads(run.get("provenance", "{}")).get("genekg") == VERSION]
+    is_whole = (runs["status"] == "complete") & (runs["target"] == ALL_PHENOTYPES)
+    return runs[is_whole & ~runs["stale"].astype(bool) & runs["id"].isin(ours)]
+
+
 def quickstart(
     history: Annotated[bool, typer.Option("--history", help="Also load HPO's releases of 2020 and 2022.")] = False,
 ) -> None:
     with kg.connect() as graph:
         graph.load_starter(history=history)
-        runs = graph.runs()
-        usable = runs[(runs["status"] == "complete") & ~runs["stale"].astype(bool) & (runs["target"] == ALL_PHENOTYPES)]
+        usable = usable_runs(graph)
         if EARLIER_RELEASE not in set(usable["release"]):
             graph.predict(method="prince", release=EARLIER_RELEASE, top=20)
         for method, top in METHODS.items():
