@@ -8,11 +8,10 @@ from contextlib import contextmanager
 from functools import partial
 
 import pandas as pd
-import psutil
 import requests
 
 from benchmarks.graphs import random_sets
-from benchmarks.measure import once, report, warm
+from benchmarks.measure import commands, once, report, warm
 from kg.analytics.knowledge import Knowledge
 from kg.analytics.methods import GeneRanker, PhenotypeRanker, methods_for
 from kg.assembly.knowledge import assembled
@@ -113,7 +112,7 @@ def _many_clients(name, ask):
     """Fifty at once, each asking again as soon as it has its answer."""
 
     def gigabytes():
-        return sum(one.memory_info().rss for one in psutil.Process().children(True) if one.name() != "java") / 2**30
+        return sum(one.memory_info().rss for one in commands()) / 2**30
 
     before = gigabytes()
     with ThreadPoolExecutor(50) as pool:

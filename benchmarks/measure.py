@@ -21,6 +21,11 @@ class Cost:
     result: object
 
 
+def commands():
+    """The processes that this one has started, and theirs, without the server."""
+    return [one for one in psutil.Process().children(recursive=True) if one.name() != "java"]
+
+
 def once(work, graph=None):
     """Memory is the resident size, looked at 20 times a second."""
     server = graph and graph.database.server.status()["pid"]
@@ -29,9 +34,8 @@ def once(work, graph=None):
     def watch():
         while True:
             with suppress(psutil.Error):
-                children = [one for one in psutil.Process().children(True) if one.name() != "java"]
                 is_command = getattr(work, "func", None) is subprocess.run
-                python = sum(one.memory_info().rss for one in children or [psutil.Process()] * (not is_command))
+                python = sum(one.memory_info().rss for one in commands() or [psutil.Process()] * (not is_command))
                 total = python + (psutil.Process(server).memory_info().rss if server else 0)
                 peaks[:] = max(peaks[0], python), max(peaks[1], total)
             if finished.wait(0.05):

@@ -124,7 +124,7 @@ def guo_matrix(knowledge):
     compare("Guo's whole matrix", ours, {"SciPy": once(literal)}, 10)
 
 
-def queries(graph, knowledge, target):
+def queries(graph, knowledge, target_of_sets):
     """MultiXrank's formula is its own, so only the time is compared. Its reading of the networks is not counted."""
     from multixrank import Multixrank
 
@@ -145,8 +145,8 @@ def queries(graph, knowledge, target):
         "seed": "seeds",
     }
     directions = {
-        "gene set": (graph.rank_phenotypes, genes, genes),
-        "phenotype": (graph.rank_genes, phenotype, [phenotype]),
+        "gene set": (graph.rank_phenotypes, genes, genes, target_of_sets),
+        "phenotype": (graph.rank_genes, phenotype, [phenotype], 30),
     }
     with tempfile.TemporaryDirectory() as folder:
         for name, (matrix, rows, columns) in layers.items():
@@ -154,15 +154,10 @@ def queries(graph, knowledge, target):
             table = pd.DataFrame({"a": ids[rows][edges.row], "b": ids[columns][edges.col], "weight": edges.data})
             table[edges.data > 0].to_csv(Path(folder, name), sep="\t", header=False, index=False)
         Path(folder, "config").write_text(yaml.safe_dump(config))
-        for name, (rank, query, seeds) in directions.items():
+        for name, (rank, query, seeds, target) in directions.items():
             Path(folder, "seeds").write_text("\n".join(seeds))
             peer = warm(Multixrank(str(Path(folder, "config")), folder).random_walk_rank, fewest=1)
-            compare(
-                f"a query by {name}",
-                warm(partial(rank, query)),
-                {"MultiXrank": peer},
-                target if name == "gene set" else 2,
-            )
+            compare(f"a query by {name}", warm(partial(rank, query)), {"MultiXrank": peer}, target)
 
 
 def run(graph, name):
